@@ -173,13 +173,61 @@ def test_rows_that_agree_but_may_differ_are_all_kept_in_one_half_with_a_warning(
     assert check().ok
 
 
-def test_copies_may_differ_in_a_category_or_a_serial_number():
-    given = [
-        {"text": q, "desk": d, "ref": f"r{d == 'north':d}{n}"}
-        for n, q in enumerate(unrelated(3))
-        for d in ("north", "south")
-    ]
+def test_copies_may_differ_in_a_serial_number():
+    given = [{"text": q, "ref": f"r{n}"} for n, q in enumerate(unrelated(3) * 2)]
     assert len(built(*given)) == 3
+
+
+def test_copies_that_differ_in_a_category_are_all_kept(evalbank):
+    given = [{"text": q, "tongue": t} for q in unrelated(9) for t in ("French", "Welsh")]
+    said = evalbank("build", write_rows("q.jsonl", given)).text
+    assert ("add --context tongue" in said, len(rows())) == (True, 18)
+
+
+@pytest.mark.parametrize("options", ["oak|cod|elm", "a ) oak , b ) cod", "oak\ncod", "oak; cod"])
+def test_options_that_are_not_a_list_are_refused(evalbank, options):
+    write_rows("q.csv", [{"question": "A fish?", "options": options, "answer": "cod"}])
+    assert "must be a list" in evalbank("build", "q.csv").text
+    evalbank("build", "q.csv", "--choices", "", "--context", "options")
+    assert rows()[0]["metadata"] == {"context": options}
+
+
+def test_a_reply_that_must_not_be_learnt_is_no_answer():
+    (row,) = built({"messages": [user("Open?"), reply("Go away", weight=0)]})
+    assert row == {"input": [user("Open?")], "metadata": {"last_reply": "Go away"}}
+
+
+@pytest.mark.parametrize("chat", [[user(" ")], [SYSTEM, user("")], [user(""), reply("Hello")]])
+def test_a_chat_in_which_the_user_says_nothing_is_refused(chat):
+    with pytest.raises(BadInput, match="user's turns are empty"):
+        built({"messages": chat})
+
+
+def test_a_table_of_one_column_needs_no_option():
+    build(write("q.csv", "\n".join(["body", *unrelated(3)])))
+    assert sorted(row["input"] for row in rows()) == sorted(unrelated(3))
+
+
+def test_the_first_of_a_list_of_words_is_not_taken_for_a_header():
+    with pytest.raises(BadInput, match="--columns"):
+        build(write("q.txt", "cat\ndog\nguinea pig\n"))
+
+
+def test_a_column_of_chats_that_numpy_wrapped_is_not_taken_for_stray_quotes():
+    chats = [as_arrays([SYSTEM, user(each), reply("Yes")]) for each in unrelated(3)]
+    pd.DataFrame({"messages": chats}).to_csv("q.csv", index=False)
+    assert (build("q.csv").warnings, len(rows())) == ([], 3)
+
+
+def test_a_variable_that_is_a_template_of_another_is_refused():
+    with pytest.raises(BadInput, match="'question' is a template that uses 'town'"):
+        built({"vars": {"question": "Is {{ town | upper }} far?", "town": "Ely"}})
+
+
+def test_a_promptfoo_test_with_no_variables_is_refused_by_name():
+    config = {"prompts": ["Hi"], "tests": [{"assert": [{"type": "contains", "value": "x"}]}]}
+    with pytest.raises(BadInput, match="this test has no vars"):
+        build(write("c.json", json.dumps(config)))
 
 
 def test_chats_that_end_in_different_calls_are_a_conflict():

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from heldout.evalbank.config import Config
@@ -45,11 +44,6 @@ def differing_columns(copies: list[Question], config: Config) -> dict[str, list[
     }
 
 
-def has_few_values(rows: list[Question], column: str) -> bool:
-    values = [as_text(row.sample.metadata[column]) for row in rows if column in row.sample.metadata]
-    return len(set(values)) <= len(values) / 2
-
-
 def require_the_same_settings(copies: list[Question]) -> None:
     tests = [copy for copy in copies if "vars" in copy.sample.metadata]
     for setting in _RUNNING:
@@ -61,14 +55,12 @@ def require_the_same_settings(copies: list[Question]) -> None:
             )
 
 
-def telling_columns(
-    copies: list[Question], config: Config, is_a_category: Callable[[str], bool]
-) -> list[str]:
-    """A sentence, a list, or a word that few rows share may well be part of the question."""
+def plainly_shown(copies: list[Question], config: Config) -> list[str]:
+    """Those differing columns that hold a sentence or a list, or are named like a passage."""
     return [
         column
         for column, values in differing_columns(copies, config).items()
-        if standard(column) in _SHOWN or any(map(_is_wordy, values)) or not is_a_category(column)
+        if standard(column) in _SHOWN or any(map(_is_wordy, values))
     ]
 
 

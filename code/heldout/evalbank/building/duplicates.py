@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
 
 from heldout.evalbank.building.differences import (
     about_the_difference,
-    has_few_values,
+    differing_columns,
+    plainly_shown,
     require_the_same_settings,
-    telling_columns,
     told_apart,
 )
 from heldout.evalbank.config import Config
@@ -50,13 +49,13 @@ def drop_duplicates(rows: list[Question], config: Config) -> Distinct:
         if (earlier := first.setdefault(row.identity, row)) is not row:
             repeated.setdefault(row.identity, [earlier]).append(row)
 
-    is_a_category = cache(partial(has_few_values, rows))
     differences: dict[str, str] = {}  # a warning for each set of columns
     for identity, copies in repeated.items():
         require_the_same_settings(copies)
         del first[identity]
+        columns = list(differing_columns(copies, config))
         if not _disagree(copies, config.case_sensitive):
-            if columns := telling_columns(copies, config, is_a_category):
+            if columns:
                 problem = about_the_difference(copies, columns, config)
                 warning = Quoting(f"{copies[0].place}: {problem} Both are kept.", columns)
                 differences.setdefault(str(columns), warning)
@@ -65,8 +64,9 @@ def drop_duplicates(rows: list[Question], config: Config) -> Distinct:
                 distinct.left_out += [LeftOut(c, "duplicate", kept) for c in same if c is not kept]
             continue
         # A conflict names any short column itself, but one that is dropped says nothing.
-        is_minor = is_a_category if config.conflicts == "drop" else lambda column: True
-        if columns := telling_columns(copies, config, is_minor):
+        if config.conflicts != "drop":
+            columns = plainly_shown(copies, config)
+        if columns:
             raise BadInput(about_the_difference(copies, columns, config), copies[0].place)
         if config.conflicts == "drop":
             distinct.left_out += [LeftOut(copy, "conflict") for copy in copies]

@@ -1,6 +1,7 @@
 """Multiple choice: the choices, and which of them an answer points at."""
 
 import re
+import shlex
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 from typing import Any
@@ -65,7 +66,8 @@ def _in_one_cell(cell: Any, column: str, place: Place) -> tuple[list[Any], list[
             return _keyed({key: each for key, each in cell.items() if each is not None}, column)
     raise BadInput(
         'choices in one cell must be a list, such as ["red", "green"], with none left out. Or give '
-        "each a column, and name them with --choices A,B,C,D. If they are none, give --choices ''.",
+        "each a column, and name them with --choices A,B,C,D. If they are none, give --choices '' "
+        f"and, if the model should see the cell as it is, --context {shlex.quote(column)}.",
         place,
     )
 

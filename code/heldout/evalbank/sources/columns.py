@@ -112,6 +112,7 @@ def _with_other_names(source: Source, cells: Mapping[str, Any]) -> Source:
     }
     variables = _variables(cells)
     question = source.question or _lone_variable(variables, cells) or _other_question(free)
+    question = question or _lone_column(cells)
     found: dict[str, Any] = {"question": question}
     if variables is None:  # a promptfoo test shows the model what its prompt does
         found["answer"] = _other_name("answer", free)
@@ -161,12 +162,19 @@ def _lone_variable(variables: list[str] | None, cells: Mapping[str, Any]) -> str
     return variables[0] if {*variables} - lent == {variables[0]} else None
 
 
+def _lone_column(cells: Mapping[str, Any]) -> str | None:
+    """One word above a sentence is its name. Above another word, it may be a row itself."""
+    (name, cell), *others = cells.items()
+    is_a_name = name.isidentifier() and isinstance(cell, str) and len(cell.split()) > 1
+    return name if is_a_name and not others else None
+
+
 def _is_a_list(cell: Any) -> bool:
-    """Whether it could be choices, and not the options of a request."""
+    """Whether it could be choices, in any spelling, and not the options of a request."""
     cell = unpacked(cell)
     if isinstance(cell, dict):
         return len(cell) > 1 and not {"temperature", "max_tokens", "top_p"} & cell.keys()
-    return isinstance(cell, list)
+    return isinstance(cell, list) or (isinstance(cell, str) and bool(re.search(r"[|;,\n]", cell)))
 
 
 def _variables(cells: Mapping[str, Any]) -> list[str] | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from heldout.evalbank.errors import MAX_ROW_CHARACTERS, BadInput, Place, too_long
+from heldout.evalbank.sources.cells import unpacked
 from heldout.evalbank.sources.reading import Reading
 
 Row = tuple[int, list[str]]
@@ -129,7 +130,7 @@ def _are_rows(lines: list[str], cells: list[str], separator: str, width: int, sp
     ``spaced`` says that the header has a space after its separator, as prose has after a comma.
     """
     if width == 1:  # such rows seldom have empty lines between them, or doubled quotes in them
-        return not any('"' in cell or "\n\n" in cell for cell in cells)
+        return not any('"' in cell or "\n\n" in cell or unpacked(cell) != cell for cell in cells)
     if any(line.count(separator) != width - 1 for line in lines[1:] if line.strip()):
         return False
     between_cells = re.escape(separator) + ("" if spaced or separator == "\t" else "(?! )")

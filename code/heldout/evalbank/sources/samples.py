@@ -69,7 +69,11 @@ class Layout:
             beside = row.get(self.parent) if self.is_a_log else None
             system = beside.get("system") if isinstance(beside, dict) else row.get(self.system)
             opening = [{"role": "system", "content": system}] if system else []
-            return [*read_chat(opening, place), *read_chat(value, place)]
+            chat = [*read_chat(opening, place), *read_chat(value, place)]
+            asked = [message["content"] for message in chat if message["role"] == "user"]
+            if asked and all(isinstance(each, str) and not each.strip() for each in asked):
+                raise BadInput("the user's turns are empty. Fill one in, or delete the row.", place)
+            return chat
         if value != [] and (question := text(value, place)).strip():
             return question
         raise BadInput(
@@ -128,7 +132,7 @@ def _take_out_the_reply(sample: Sample, chat: Messages, place: Place) -> None:
         raise BadInput("this conversation has no user's turn. Add one, or delete the row.", place)
     if "tool_calls" in reply:
         sample.metadata["last_tool_calls"] = reply["tool_calls"]
-    if not sample.target:
+    if not sample.target and reply.get("weight") not in (0, "0"):  # OpenAI's mark of a bad reply
         sample.target = said(reply)
     elif said(reply):
         sample.metadata["last_reply"] = said(reply)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from heldout.evalbank.config import Source
 from heldout.evalbank.errors import MAX_DEPTH, BadInput, Place, too_deep
-from heldout.evalbank.sources.promptfoo.rows import ONE_AT_A_TIME, file_named
+from heldout.evalbank.sources.promptfoo.rows import ONE_AT_A_TIME, SETTINGS, file_named
 from heldout.evalbank.sources.reading import Reading
 from heldout.evalbank.sources.values import plain
 from heldout.evalbank.text import decode
@@ -50,6 +50,14 @@ def in_config(test: Any, config: dict[str, Any], place: Place) -> Any:
     default = _default_test(config, place)
     if any(isinstance(each.get("vars"), str | list) for each in (test, default)):
         raise BadInput("evalbank does not load vars from a file. Write them out here.", place)
+    if test.keys() <= {*SETTINGS, "metadata", "vars"} and not (
+        test.get("vars") or default.get("vars")
+    ):
+        raise BadInput(
+            "this test has no vars, so its question must be in the prompt. Move that into a "
+            "variable, as in vars: {question: ...}, and put {{question}} in the prompt.",
+            place,
+        )
     return _with_default(test, default, place) if default else test
 
 

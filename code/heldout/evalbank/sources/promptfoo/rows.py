@@ -1,6 +1,7 @@
 """A promptfoo test as a row, whose columns are its variables."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ def flattened(test: dict[str, Any], place: Place) -> dict[str, Any]:
         return dict(test["vars"])
     _require_independence(metadata, place)
     _require_no_files(variables, place)
+    _require_no_templates(variables, [*variables, *test.get("defaultVars", ())], place)
     _require_no_reference([test["vars"], metadata.get("options"), metadata.get("assert")], place)
 
     # promptfoo reads numbers as numbers, however they are spelt.
@@ -97,6 +99,18 @@ def _require_no_files(variables: dict[str, Any], place: Place) -> None:
             raise BadInput(
                 f"the variable {name!r} loads a file, and a bank holds only what is written in its "
                 "sources. Write it out or, if every test has it, move it to defaultTest.",
+                place,
+            )
+
+
+def _require_no_templates(variables: dict[str, Any], names: list[str], place: Place) -> None:
+    """Text may happen to hold braces. If they name another variable, they were surely meant."""
+    for name, value in variables.items():
+        tags = re.findall(r"\{[{%]([^{}]*)", value) if isinstance(value, str) else []
+        if used := {*re.findall(r"\w+", " ".join(tags))} & {*names} - {name}:
+            raise BadInput(
+                f"the variable {name!r} is a template that uses {min(used)!r}, and a bank keeps "
+                "text as text. Write it out or, if every test has it, move it to defaultTest.",
                 place,
             )
 
