@@ -4,7 +4,9 @@ import json
 import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
+from pyarrow.parquet import write_table
 
 from banks import commit, git, half, write, write_rows
 from clients import run, run_promptfoo
@@ -176,3 +178,11 @@ def test_installed_without_extras_it_works_and_is_light(repository, tmp_path, ro
     run(evalbank, "build", "--check", "--config", repository / "evalbank.toml")
     build(*sources, options=Options(stratify="label"), config="here/evalbank.toml")
     assert Path("bank/split.lock").read_bytes() == Path("here/bank/split.lock").read_bytes()
+
+    if route == "wheel":  # the advice to install an extra works as it is printed
+        write_table(pa.table({"text": ["Hello"]}), "a.parquet")
+        refusal = subprocess.run([evalbank, "leaks", "a.parquet"], capture_output=True, text=True)
+        subprocess.run(
+            re.search(r'Install it with: (.*")', refusal.stdout)[1], shell=True, check=True
+        )
+        run(evalbank, "leaks", "a.parquet")

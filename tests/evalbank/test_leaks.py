@@ -19,27 +19,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pyarrow.parquet import write_table
 
-from banks import git, unrelated, write, write_rows
+from banks import git, unrelated, write
 from heldout.evalbank import BadInput, Options, build, leaks
 from heldout.evalbank.leaking import streams, workers
 from heldout.evalbank.leaking.fields import fields
+from leaky import EIGHT, FILLER, found, hold_out
 
-EIGHT = "When does the night train to Inverness leave?"
 FANCY = 'Is the café’s "soup & roll" deal <still> on at 5°C, or isn\'t it? 😀'
-FILLER = "\n".join(unrelated(30, seed=9)) + "\n"
-
-
-def hold_out(*rows, tuning=()):
-    rows = [{"question": row} if isinstance(row, str) else row for row in rows]
-    rows = [{"id": n, "part": "test"} | row for n, row in enumerate(rows)]
-    rows += [{"question": question, "part": "train"} for question in tuning]
-    assert build(write_rows("q.jsonl", rows), options=Options(split="part")).tuning == len(tuning)
-
-
-def found(content, name="prompt.txt", **options):
-    report = leaks(write(name, content), **options)
-    assert not report.unread
-    return [(leak.line, leak.id) for leak in report.leaks]
 
 
 def test_eight_words_wrapped_over_two_lines_of_a_long_prompt(evalbank):
@@ -154,23 +140,23 @@ def test_a_question_is_matched_with_its_choices_or_its_context():
 @pytest.mark.parametrize(
     ("name", "text", "leak"),
     [
-        ("a.txt", "where is my card", True),
-        ("a.md", "- **Q:** Where is my card?", True),
-        ("a.md", "| Where is my card? | lost |", True),
-        ("a.py", "ask('Where is my card?', 3)", True),
-        ("a.json", '{"prompt": "Examples\\nUser: Where is my card?\\nAgent: here"}', True),
-        ("a.yaml", "- question: Where is my card?", True),
-        ("a.csv", "7,Where is my card?,lost", True),
-        ("a.csv", "7;Where is my card?;lost", True),
-        ("a.csv", '7,"Hello, where is my card, please",lost', False),
-        ("a.csv", "7,It is lost,where_is_my_card", False),
-        ("a.txt", "Hello, where is my card", False),
-        ("a.txt", "Where is my card's PIN?", False),
-        ("a.txt", "Where is my card? I ordered it in May.", False),
+        ("a.txt", "where is Jo", True),
+        ("a.md", "- **Q:** Where is Jo?", True),
+        ("a.md", "| Where is Jo? | lost |", True),
+        ("a.py", "ask('Where is Jo?', 3)", True),
+        ("a.json", '{"prompt": "Examples\\nUser: Where is Jo?\\nAgent: here"}', True),
+        ("a.yaml", "- question: Where is Jo?", True),
+        ("a.csv", "7,Where is Jo?,lost", True),
+        ("a.csv", "7;Where is Jo?;lost", True),
+        ("a.csv", '7,"Hello, where is Jo, please",lost', False),
+        ("a.csv", "7,It is lost,where_is_jo", False),
+        ("a.txt", "Hello, where is Jo", False),
+        ("a.txt", "Where is Jo's PIN?", False),
+        ("a.txt", "Where is Jo? I ordered it in May.", False),
     ],
 )
 def test_a_short_question_must_fill_a_line_cell_or_string(name, text, leak):
-    hold_out("Where is my card?")
+    hold_out("Where is Jo?")
     assert found(text, name) == [(1, "0")] * leak
 
 
@@ -325,7 +311,7 @@ def test_personal_ignore_rules_hide_nothing(monkeypatch):
 @pytest.mark.parametrize("separator", ",;\t|")
 def test_cells_for_paraphrases_are_separated_as_in_a_source(separator):
     path = write("a.csv", f'text{separator}label\n"Well, now, why; and how?"{separator}x\n')
-    assert (2, "Well, now, why; and how?") in fields(Path(path))
+    assert (2, "Well, now, why; and how?") in fields(streams.Piece(Path(path), 0))
 
 
 def test_a_folder_is_searched_as_git_would_list_it():
@@ -342,7 +328,7 @@ def test_a_folder_is_searched_as_git_would_list_it():
     Path("src/loop").symlink_to("..")
     assert [leak.path for leak in leaks(".").leaks] == expected
     Path("src/loop").unlink()
-    assert [leak.path for leak in leaks("src").leaks] == expected
+    assert leaking_files("src") == sorted([*expected, "src/a.log"])
     assert [leak.path for leak in leaks("src", exclude=["*.log", "src/build"]).leaks] == [
         "src/.hidden"
     ]
@@ -448,11 +434,15 @@ def test_yaml_that_breaks_its_lines_inside_words():
         "<|user|>{}<|end|>",
         "[INST] {} [/INST]",
         "q: {}  # note",
+        "**Q:** {} **A:** here",
+        "{{% if shots %}}{}{{% endif %}}",
+        "- {} - lost",
+        '"Q: " + "{}" + end',
     ],
 )
 def test_a_short_question_after_a_label(form):
-    hold_out("Where is my card?")
-    assert found(form.format("Where is my card?")) == [(1, "0")]
+    hold_out("Where is Jo?")
+    assert found(form.format("Where is Jo?")) == [(1, "0")]
 
 
 def test_no_rule_for_skipping_hides_a_real_prompt():

@@ -1,7 +1,9 @@
 """Where something is, and how to refuse it."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 from msgspec import Struct
 
@@ -11,6 +13,12 @@ MAX_BANK_BYTES = 500_000_000
 MAX_ROW_CHARACTERS = 5_000_000
 MAX_COLUMNS = 1_000
 MAX_DEPTH = 50
+
+EXTRAS = {
+    "dask": "dask[distributed]>=2024.1",
+    "paraphrases": "sentence-transformers>=3",
+    "parquet": "pyarrow>=15",
+}
 
 
 class Place(Struct, frozen=True, gc=False):
@@ -64,8 +72,14 @@ def needs_extra(option: str, extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        advice = f"Install heldout again with its extra, as in: pip install '.[{extra}]'"
-        raise BadInput(f"{option} needs {error.name}. {advice}") from None
+        raise BadInput(f"{option} needs {error.name}. {how_to_install(extra)}") from None
+
+
+def how_to_install(extra: str) -> str:
+    """It names the libraries themselves. On a public index, "heldout" may be a stranger's."""
+    pip = "{} -m pip install" if find_spec("pip") else "uv pip install --python {}"
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'Install it with: {pip.format(python)} "{EXTRAS[extra]}"'
 
 
 def too_deep(place: Place) -> BadInput:

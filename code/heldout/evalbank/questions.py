@@ -48,17 +48,6 @@ class Question(Struct, gc=False):
         parts = asked if isinstance(asked, list) else [asked]  # a message may hold text and images
         return " ".join(as_text(p.get("text", p) if isinstance(p, dict) else p) for p in parts)
 
-    @property
-    def wording(self) -> str:
-        """The question and its choices, normalised."""
-        choices = sorted(map(normalise, self.sample.choices or []))
-        return " ".join([normalise(_asked(self.sample)[0]), *choices])
-
-    @property
-    def background(self) -> list[str]:
-        """Whatever else the model sees, normalised."""
-        return [normalise(each) for each in _background(self.sample)]
-
 
 def make_question(sample: Sample, place: Place, case_sensitive: bool = False) -> Question:
     """A sample without an id gets one from its content, so it survives edits to the answer."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from heldout.evalbank import config as configs
 from heldout.evalbank.bank.folder import Folder
 from heldout.evalbank.bank.lock import Lock, parse_lock
-from heldout.evalbank.config import NEAREST, Config, WhichConfig
+from heldout.evalbank.config import NEAREST, Config, Source, WhichConfig
 from heldout.evalbank.errors import BadInput, Place
 from heldout.evalbank.families import relatives
 from heldout.evalbank.questions import (
@@ -69,13 +69,15 @@ class Bank:
         labels = relatives(questions, self.config.template_above)
         return {question.id: label for question, label in zip(questions, labels, strict=True)}
 
-    def own_files(self) -> set[Path]:
-        """The config, the built files and the sources, resolved."""
-        paths = [self.config_path, self.folder.looks, *self.folder.files]
+    def own_files(self) -> dict[Path, Source | None]:
+        """The config, the built files and the sources, resolved. Each source has its settings."""
+        files: dict[Path, Source | None] = {}
         for source in self.config.sources:
             with suppress(BadInput):  # a source that has gone needs no skipping
-                paths += [file.path for file in find_files([source], self.config_path.parent, ())]
-        return {path.resolve() for path in paths}
+                for file in find_files([source], self.config_path.parent, ()):
+                    files[file.path.resolve()] = source
+        written = [self.config_path, self.folder.looks, *self.folder.files]
+        return files | dict.fromkeys(path.resolve() for path in written)
 
     @cached_property
     def _placed(self) -> dict[str, Half]:

@@ -2,5 +2,6 @@
 
 from heldout.evalbank.building.command import build, check, release
 from heldout.evalbank.building.report import Change, NewSource, Report
+from heldout.evalbank.building.staleness import why_stale
 
-__all__ = ["Change", "NewSource", "Report", "build", "check", "release"]
+__all__ = ["Change", "NewSource", "Report", "build", "check", "release", "why_stale"]

@@ -24,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FINDING
+    except Exception as error:  # Python would exit 1, which here means a finding
+        return _refuse(_crash(error), arguments)
     finally:
         gc.set_threshold(*usual)
 
@@ -33,10 +35,7 @@ def _respond(arguments: Namespace) -> int:
         with terminal.progress() as progress:
             report = arguments.module.run(arguments, progress)
     except BadInput as error:
-        terminal.say([Line(f"error: {error}", "error", error.place)], sys.stderr)
-        if arguments.json:
-            terminal.say_json({"ok": False, "error": str(error), "place": error.place})
-        return BAD_INPUT
+        return _refuse(error, arguments)
     response: Response = arguments.module.respond(report, arguments)
     lines = list(response.lines)
     if arguments.json:
@@ -45,3 +44,19 @@ def _respond(arguments: Namespace) -> int:
     else:
         terminal.say(lines, sys.stdout, sys.stderr if response.is_document else None)
     return response.status
+
+
+def _refuse(error: BadInput, arguments: Namespace) -> int:
+    terminal.say([Line(f"error: {error}", "error", error.place)], sys.stderr)
+    if arguments.json:
+        terminal.say_json({"ok": False, "error": str(error), "place": error.place})
+    return BAD_INPUT
+
+
+def _crash(error: Exception) -> BadInput:
+    """Says where, but not the error's own message, which might quote a held-out question."""
+    import traceback
+
+    traceback.print_tb(error.__traceback__)
+    name = type(error).__name__
+    return BadInput(f"evalbank stopped on an unexpected {name}, so there is no result.")

@@ -9,6 +9,8 @@ from heldout.evalbank.errors import BadInput, Place
 from heldout.evalbank.leaking import MODEL, SIMILARITY, Leak, Scan, leaks
 from heldout.evalbank.progress import Progress
 
+_MOST_NAMED = 5
+
 
 def add_arguments(command: ArgumentParser) -> None:
     command.usage = "%(prog)s PATH [PATH ...] [options]"
@@ -27,6 +29,7 @@ def add_arguments(command: ArgumentParser) -> None:
         "--similarity", type=float, metavar="LEAST", help=f"for a paraphrase; default: {SIMILARITY}"
     )
     add("--scheduler", metavar="ADDRESS", help="search on this Dask cluster")
+    add("--as-built", action="store_true", help="do not compare the bank with its sources")
 
 
 def run(arguments: Namespace, progress: Progress) -> Scan:
@@ -40,6 +43,7 @@ def run(arguments: Namespace, progress: Progress) -> Scan:
         model=MODEL if model is None else model,
         similarity=SIMILARITY if similarity is None else similarity,
         scheduler=arguments.scheduler,
+        as_built=arguments.as_built,
         config=arguments.config,
         progress=progress,
     )
@@ -52,24 +56,30 @@ def respond(report: Scan, arguments: Namespace) -> Response:
 def _status(report: Scan) -> int:
     if report.leaks:
         return FINDING
-    return BAD_INPUT if report.unread else CLEAN
+    return CLEAN if report.ok else BAD_INPUT
 
 
 def _describe(report: Scan) -> Iterator[Line]:
     size = f"{report.bytes / 1e6:,.1f} MB" if report.bytes >= 1e5 else count(report.bytes, "byte")
     wanted = count(report.questions, "held-out question")
     yield Line(f"Searched {count(report.files, 'file')} ({size}) for {wanted}.")
-    if report.skipped:
-        yield Line(f"Skipped: {', '.join(f'{n:,} {why}' for why, n in report.skipped.items())}.")
+    for why, paths in report.skipped_paths.items():
+        more = report.skipped[why] - _MOST_NAMED
+        names = ", ".join(paths[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        yield Line(f"Skipped ({why}): {names}")
     yield from abridged(_leak(leak) for leak in report.leaks)
     yield from abridged(
-        Line(f"  {each.path} was not read: {each.reason}.", "error", Place(each.path))
+        Line(f"  {each.path} was not read: {each.reason}", "error", Place(each.path))
         for each in report.unread
     )
     if report.leaks:
         leaked = len({leak.id for leak in report.leaks})
         yield Line(f"Found {leaked:,} of them, in {count(len(report.leaks), 'place')}.")
         yield Line("Take them out. If a prompt was tuned with one, also: evalbank release ID")
+        if any(leak.part == "context" for leak in report.leaks):
+            yield Line("If a file is meant to hold contexts, as a knowledge base is, --exclude it.")
+    if report.stale:
+        yield Line("Not clean: the sources may have questions that were not looked for.")
     if report.unread:
         yield Line(
             f"Not clean: {count(len(report.unread), 'file')} could not be read. Mend or --exclude."
@@ -81,8 +91,9 @@ def _describe(report: Scan) -> Iterator[Line]:
 
 def _leak(leak: Leak) -> Line:
     place = Place(leak.path, leak.line)
+    part = "" if leak.part == "question" else f"the {leak.part} of "
     what = (
-        f"holds question {leak.id}"
+        f"holds {part}question {leak.id}"
         if leak.similarity is None
         else f"resembles question {leak.id} ({leak.similarity:.2f})"
     )

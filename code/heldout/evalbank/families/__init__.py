@@ -4,7 +4,7 @@ from heldout.evalbank.families.edits import SHORTEST_QUOTATION, quotations, rewo
 from heldout.evalbank.families.framing import frames
 from heldout.evalbank.families.groups import LARGEST_FAMILY
 from heldout.evalbank.families.kinship import Families, comparable, find_families, relatives
-from heldout.evalbank.families.parts import Kind, parts_of
+from heldout.evalbank.families.parts import Kind, Part, parts_of
 from heldout.evalbank.families.sharing import Sharing
 from heldout.evalbank.families.words import Words, spell
 
@@ -13,6 +13,7 @@ __all__ = [
     "SHORTEST_QUOTATION",
     "Families",
     "Kind",
+    "Part",
     "Sharing",
     "Words",
     "comparable",

@@ -1,7 +1,7 @@
 """The parts of a question: each thing that the model is shown, on its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -33,6 +33,7 @@ class Part(Struct, gc=False):
 
     kind: Kind
     text: str
+    members: Sequence[str] = ()  # the choices or chunks that were sorted and joined to make it
 
 
 def parts_of(sample: Sample) -> list[Part]:
@@ -41,7 +42,7 @@ def parts_of(sample: Sample) -> list[Part]:
     else:
         parts = [part for message in sample.input for part in _of_message(message)]
     if sample.choices:
-        parts.append(Part("choices", _in_any_order(sample.choices)))
+        parts.append(Part("choices", _in_any_order(sample.choices), sample.choices))
     if sample.metadata:
         parts += [part for context in _contexts(sample) for part in _of_context(context)]
     return parts
@@ -101,7 +102,7 @@ def _contexts(sample: Sample) -> Iterator[object]:
 
 def _of_context(context: object) -> Iterator[Part]:
     chunks = [_flattened(each) for each in _members(context)]
-    yield Part("context", _in_any_order(chunks))
+    yield Part("context", _in_any_order(chunks), chunks if len(chunks) > 1 else ())
     if len(chunks) > 1:
         yield from (Part("chunk", chunk) for chunk in chunks)
 

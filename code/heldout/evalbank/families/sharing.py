@@ -33,7 +33,7 @@ class Sharing:
         self.ranks = np.arange(self.rows) if ranks is None else ranks
         self.limits = Limits.of(self.rows, template_above)
         by_row = [parts_of(sample) for sample in samples]
-        uses = [part for parts in by_row for part in parts]
+        self.uses = uses = [part for parts in by_row for part in parts]
         self.row: Indices = np.repeat(np.arange(self.rows), np.fromiter(map(len, by_row), np.intp))
         self._kinds = np.fromiter((_KINDS[use.kind] for use in uses), np.int8, len(uses))
         self.texts = [simple_bytes(use.text) for use in uses]

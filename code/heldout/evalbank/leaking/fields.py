@@ -5,7 +5,6 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from heldout.evalbank.errors import BadInput, Place
 from heldout.evalbank.leaking import parquet
@@ -21,8 +20,9 @@ _LABEL = re.compile(r"^[-*>#/\s]*(\d+[.)] )?(\w+( \w+)?\**:\**(\s+|$))?")
 _NEW_ITEM = re.compile(r"\s*([-*] |\d+[.)] |\w+( \w+)?:)")  # a bullet, a number or a label
 
 
-def fields(path: Path) -> Iterator[Field]:
-    text, suffixes = _read(path), {suffix.lower() for suffix in path.suffixes}
+def fields(file: Piece) -> Iterator[Field]:
+    path = file.path
+    text, suffixes = _read(file), {suffix.lower() for suffix in path.suffixes}
     lines = list(enumerate(text.split("\n"), 1))
     if suffixes & {*JSON_SUFFIXES, ".ipynb"}:
         cells = _strings(lines)
@@ -39,14 +39,14 @@ def fields(path: Path) -> Iterator[Field]:
             yield from _prose([(number, line) for line in cell.split("\n")])
 
 
-def _read(path: Path) -> str:
+def _read(file: Piece) -> str:
     raw = bytearray()
-    for chunk in chunks(Piece(path, 0)):
+    for chunk in chunks(file):
         raw += chunk
         if len(raw) > MAX_BYTES:
             raise Unreadable("this is over 100 MB, the limit for --paraphrases")
     try:
-        return decode(bytes(raw), Place(str(path)))[0]
+        return decode(bytes(raw), Place(str(file.path)))[0]
     except BadInput:
         raise Unreadable("this is not text in UTF-8, UTF-16 or Windows-1252") from None
 

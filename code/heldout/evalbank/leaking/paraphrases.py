@@ -1,9 +1,7 @@
 """Finding rewordings of held-out questions, with a sentence embedding model."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +9,8 @@ from numpy.typing import NDArray
 from heldout.evalbank.errors import BadInput, needs_extra
 from heldout.evalbank.leaking.fields import fields
 from heldout.evalbank.leaking.report import Leak
-from heldout.evalbank.leaking.wording import Wording
+from heldout.evalbank.leaking.streams import Piece
+from heldout.evalbank.leaking.targets import Sought
 from heldout.evalbank.progress import Progress
 
 _SHORTEST = 10  # characters. Below that a field is a key or a label.
@@ -19,7 +18,7 @@ _LONGEST = 4000  # characters, which is more than such a model reads
 
 
 class Paraphrases:
-    def __init__(self, heldout: list[Wording], model: str, least: float) -> None:
+    def __init__(self, sought: Sought, model: str, least: float) -> None:
         with needs_extra("--paraphrases", "paraphrases"):
             from sentence_transformers import SentenceTransformer
             from transformers.utils.logging import disable_progress_bar
@@ -29,15 +28,17 @@ class Paraphrases:
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise BadInput(f"the model {model} will not load: {cause} Check --model.") from None
-        self.ids, self.least = [wording.id for wording in heldout], least
-        # Choices count only where they are needed to tell two questions apart.
-        uses = Counter(wording.question for wording in heldout)
-        self.questions = self._embed(
-            [each.question if uses[each.question] == 1 else each.with_choices for each in heldout]
-        )
+        asked = [(r, t.texts[0]) for t in sought.targets if t.what == "question" for r in t.rows]
+        # The rest counts only where a question has no wording of its own.
+        worded = {row for row, _ in asked}
+        rest = enumerate(sought.rows[: len(sought.ids)])
+        asked += [(row, " ".join(texts)) for row, texts in rest if row not in worded]
+        self.ids, self.least = [sought.ids[row] for row, _ in asked], least
+        self.questions = self._embed([text for _, text in asked])
 
-    def find(self, path: Path, progress: Progress) -> Iterator[Leak]:
-        worthwhile = (field for field in fields(path) if len(field[1]) >= _SHORTEST)
+    def find(self, file: Piece, progress: Progress) -> Iterator[Leak]:
+        path = file.path
+        worthwhile = (field for field in fields(file) if len(field[1]) >= _SHORTEST)
         while batch := list(islice(worthwhile, 512)):
             progress(f"looking for paraphrases in {path}:{batch[0][0]}")
             texts = list(dict.fromkeys(text for _, text in batch))

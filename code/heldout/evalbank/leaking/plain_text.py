@@ -10,9 +10,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from heldout.evalbank.leaking.wrapping import BREAK, unwrapped
 from heldout.evalbank.text import simplify
-
-BREAK = b"\v"  # a line break that is not a line of the file, such as \n in a JSON string
 
 # Any number of backslashes, since JSON is often nested in JSON.
 _CODES = re.compile(
@@ -23,14 +22,6 @@ _NEWLINE, _TAB = re.compile(rb"\\[nrNR]"), re.compile(rb"\\[tT]")
 _ENTITY = re.compile(rb"&#?\w{2,8};")
 _TAG = re.compile(rb"</?(?:br|p|b|i|em|strong|span|code) ?/?>")
 _UNDERSCORE_IN_NAME = re.compile(rb"_(?<=[a-zA-Z]{2}_)(?=[a-zA-Z]{2})")
-_PLUS = re.compile(rb"""\+(?<=["'`] \+)(?=\r?\n)""")  # between the strings of a wrapped prompt
-# A pattern that starts with one fixed byte is searched for far faster, so each break has its own.
-_LINE_PREFIXES = {
-    start: re.compile(
-        start + rb"""[ \t]*+(?:[->/+%][->/+% \t]*|[fr](?=["'])|\w++ \+= f?(?=["'`]))"""
-    )
-    for start in (b"\n", BREAK)
-}
 
 
 def to_plain_text(raw: bytes) -> bytes:
@@ -45,12 +36,7 @@ def to_plain_text(raw: bytes) -> bytes:
         raw = _TAG.sub(BREAK, raw)
     if b"_" in raw:  # a name such as pending_transfer becomes one word, which is not a question
         raw = _UNDERSCORE_IN_NAME.sub(b"0", raw)
-    if b"+" in raw:
-        raw = _PLUS.sub(b"", raw)
-    for line_break, prefix in _LINE_PREFIXES.items():
-        if line_break in raw:
-            raw = prefix.sub(line_break, raw)
-    return raw
+    return unwrapped(raw)
 
 
 def _undo_backslashes(raw: bytes) -> bytes:

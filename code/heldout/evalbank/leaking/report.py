@@ -1,8 +1,11 @@
 """What ``leaks`` found. ``--json`` prints exactly this."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 MOST_COPIES = 100  # of one question in one file, so that a report cannot grow with the corpus
+MOST_SKIPPED = 100  # that are named, for each reason
 
 
 class Leak(Struct, omit_defaults=True):
@@ -12,6 +15,7 @@ class Leak(Struct, omit_defaults=True):
     line: int
     id: str
     similarity: float | None = None  # only for a paraphrase
+    part: Literal["question", "choices", "context"] = "question"  # either other, if that is alone
 
 
 class Unread(Struct):
@@ -20,7 +24,7 @@ class Unread(Struct):
 
 
 class Scan(Struct, kw_only=True):
-    """The outcome of ``leaks``. It is ``ok`` only if every file was read, and none has a leak."""
+    """The outcome of ``leaks``. It is ``ok`` only if all was read and up to date, with no leak."""
 
     ok: bool
     leaks: list[Leak]
@@ -29,4 +33,6 @@ class Scan(Struct, kw_only=True):
     files: int  # that were read to the end
     bytes: int
     skipped: dict[str, int]  # files and folders, by reason
+    skipped_paths: dict[str, list[str]] = {}  # the first of each
+    stale: bool = False  # whether the sources may have questions that were not looked for
     warnings: list[str] = []

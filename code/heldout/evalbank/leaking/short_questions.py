@@ -7,7 +7,7 @@ _REACH = 200  # bytes before a question, in which its line, cell or string must 
 _MARKS = rb"[^\w\x80-\xff\n]"  # the question's own punctuation, or a bullet's
 _OPENS = re.compile(
     rb"""
-    (?: [\n\r\v\t|"`>\]] | (?<!\w)' )          # a line, cell or string begins,
+    (?: [\n\r\v\f\t|"`>\]}] | (?<!\w)' )       # a line, cell or string begins,
     (?: %b{0,8} [A-Za-z]? \d{0,4} [.)] )?      # perhaps with a number, such as "Q1." or "(a)",
     (?: [^\n\v"':]{0,30} : )?                  # or a label, such as "Q:" or "Example 2:"
     (?: %b | _ )*+ \Z
@@ -16,7 +16,8 @@ _OPENS = re.compile(
     re.VERBOSE,
 )
 _CLOSES = re.compile(
-    rb"""(?: %b | _ ){0,80}? (?: [\n\r\v\t|"`<] | '(?!\w) | \[/ | \ \# | [-=]> | \ \w{1,12}: )"""
+    rb"""(?: %b | _ ){0,80}?
+    (?: [\n\r\v\f\t|"`<{] | '(?!\w) | \[/ | \ \# | [-=]> | \ [-*_]*\ ?\w{1,12}\**: | \ -+\  )"""
     % _MARKS,
     re.VERBOSE,
 )

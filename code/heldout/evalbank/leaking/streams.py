@@ -1,30 +1,22 @@
 """A file's text as a stream of UTF-8, in pieces that can be read side by side."""
 
-import bz2
 import codecs
-import gzip
-import lzma
-import zlib
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bs4.dammit import EncodingDetector
-
+from heldout.evalbank.errors import how_to_install
 from heldout.evalbank.leaking import parquet
-from heldout.evalbank.zstandard import ZstdError, ZstdFile
+from heldout.evalbank.leaking.unpacking import unpacker_for
 
 PIECE_BYTES = 32_000_000
 CHUNK_BYTES = 400_000  # small enough for the arrays made from it to stay in the processor's cache
 
-_UNPACKERS: dict[bytes, Any] = {
-    b"\x1f\x8b": gzip.open,
-    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
-    b"\xfd7zXZ": lzma.open,
-    b"\x28\xb5\x2f\xfd": ZstdFile,
-}
+_MOST_LAYERS = 3  # of compression, as when a server compresses a compressed file
+_WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = {
     b"version https://git-lfs": "this is a Git LFS pointer, not the file. Run git lfs pull",
     b"%PDF-": "this is a PDF. Save its text",
@@ -43,6 +35,7 @@ class Piece:
     path: Path
     size: int  # roughly, in bytes
     part: range | None = None
+    text: bytes | None = None  # to search in place of the file's own
 
 
 class Block(NamedTuple):
@@ -57,18 +50,19 @@ def is_table(path: Path) -> bool:
     return any(suffix.lower() in (".csv", ".tsv") for suffix in path.suffixes)
 
 
-def cut_into_pieces(path: Path) -> list[Piece]:
+def cut_into_pieces(whole: Piece) -> list[Piece]:
+    path = whole.path
     with _as_unreadable():
         size = path.stat().st_size
-        if size <= PIECE_BYTES:
-            return [Piece(path, size)]
+        if size <= PIECE_BYTES or whole.text is not None:
+            return [replace(whole, size=size)]
         if parquet.is_parquet(path):
             count = parquet.row_groups(path)
             return [Piece(path, size // count, range(at, at + 1)) for at in range(count)]
         with path.open("rb") as file:
-            head = file.read(4096)
+            head = file.read(CHUNK_BYTES)
     # What is packed, or is not UTF-8, can only be read from its start.
-    if head.startswith((*_UNPACKERS, *_NOT_TEXT, b"\xff\xfe", b"\xfe\xff")) or b"\0" in head:
+    if unpacker_for(head) or head.startswith(_WIDE) or _why_not_text(head) or _is_foreign(head):
         return [Piece(path, size)]
     parts = (range(at, min(at + PIECE_BYTES, size)) for at in range(0, size, PIECE_BYTES))
     return [Piece(path, len(part), part) for part in parts]
@@ -94,6 +88,9 @@ def blocks(piece: Piece, margin: int) -> Iterator[Block]:
 
 def chunks(piece: Piece) -> Iterator[bytes]:
     with _as_unreadable(), ExitStack() as stack:
+        if piece.text is not None:
+            yield piece.text
+            return
         if parquet.is_parquet(piece.path):
             yield from parquet.lines(piece.path, piece.part)
             return
@@ -103,25 +100,32 @@ def chunks(piece: Piece) -> Iterator[bytes]:
             for at in piece.part[::CHUNK_BYTES]:
                 yield file.read(min(CHUNK_BYTES, piece.part.stop - at))
             return
-        for mark, unpack in _UNPACKERS.items():
-            if file.peek(8).startswith(mark):
+        for _ in range(_MOST_LAYERS):
+            if unpack := unpacker_for(file.peek(8)):
                 file = stack.enter_context(unpack(file))
-        encoding = EncodingDetector.strip_byte_order_mark(file.peek(8))[1]
-        if encoding not in (None, "utf-8"):
-            file = codecs.EncodedFile(file, "utf-8", encoding)
-        chunk = file.read(CHUNK_BYTES)
-        _require_text(chunk)
-        while chunk:
+        if (start := file.peek(8)).startswith(_WIDE):
+            is_utf_32 = start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE))
+            file = codecs.EncodedFile(file, "utf-8", "utf-32" if is_utf_32 else "utf-16")
+        head = file.read(CHUNK_BYTES)
+        if problem := _why_not_text(head):
+            raise Unreadable(problem)
+        yield head
+        while chunk := file.read(CHUNK_BYTES):
             yield chunk
-            chunk = file.read(CHUNK_BYTES)
+        if _is_foreign(head):  # what it has in ASCII has been searched
+            raise Unreadable("this is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8")
 
 
-def _require_text(head: bytes) -> None:
-    problems = [problem for mark, problem in _NOT_TEXT.items() if head.startswith(mark)]
-    if problems:
-        raise Unreadable(problems[0])
-    if b"\0" in head[:4096]:
-        raise Unreadable("this is not text")
+def _why_not_text(head: bytes) -> str | None:
+    known = (problem for mark, problem in _NOT_TEXT.items() if head.startswith(mark))
+    return next(known, "this is not text" if b"\0" in head[:4096] else None)
+
+
+def _is_foreign(head: bytes) -> bool:
+    """Windows-1252 has the odd byte that is not UTF-8. Other scripts have whole words of them."""
+    return not head.isascii() and bool(
+        re.search("[\udc80-\udcff]{4}", head.decode(errors="surrogateescape"))
+    )
 
 
 @contextmanager
@@ -129,14 +133,9 @@ def _as_unreadable() -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise Unreadable("Parquet needs an extra: install heldout[parquet]") from None
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        NotImplementedError,
-        zlib.error,
-        lzma.LZMAError,
-        ZstdError,
-    ) as error:
-        raise Unreadable(getattr(error, "strerror", None) or str(error)) from None
+        raise Unreadable(f"Parquet needs pyarrow. {how_to_install('parquet')}") from None
+    except Unreadable:
+        raise
+    except Exception as error:  # each library has its own, and one file must not stop the rest
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        raise Unreadable(cause.strip().partition("\n")[0]) from None

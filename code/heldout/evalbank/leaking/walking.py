@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +26,7 @@ _NO_TEXT = GitIgnoreSpec.from_lines(
 @dataclass
 class Selection:
     files: list[Path]
-    skipped: dict[str, int]  # files and folders, by reason
+    skipped: dict[str, list[str]]  # files and folders, by reason
     unread: list[Unread]
 
 
@@ -38,10 +38,14 @@ def select_files(named: Sequence[Path], bank_files: set[Path], exclude: Sequence
         if not path.exists():
             raise BadInput("there is no such file or folder. Check it.", Place(str(path)))
         if path.is_dir():
-            files += walk.tree(path, _Exclusions(exclude, path), is_named=True)
+            files += walk.tree(path, _Exclusions(exclude, path))
         elif walk.is_new(path):
             files.append(path)
-    return Selection(files, dict(walk.skipped), walk.unread)
+    skipped = defaultdict(list)
+    for path, reason in walk.skipped.items():
+        if _real(path) not in walk.visited:  # it may have been reached another way
+            skipped[reason].append(f"{path}{os.sep if path.is_dir() else ''}")
+    return Selection(files, dict(skipped), [Unread(str(p), why) for p, why in walk.unread.items()])
 
 
 class _Exclusions:
@@ -64,22 +68,19 @@ class _Exclusions:
 @dataclass
 class _Walk:
     bank_files: set[Path]  # its own files and its sources, resolved
-    skipped: Counter[str] = field(default_factory=Counter)
-    unread: list[Unread] = field(default_factory=list)
-    visited: set[Path] = field(default_factory=set)  # resolved, as are the next two
+    skipped: dict[Path, str] = field(default_factory=dict)
+    unread: dict[Path, str] = field(default_factory=dict)
+    visited: set[Path] = field(default_factory=set)  # resolved, as are the tops
     tops: set[Path] = field(default_factory=set)  # the folders that git was asked about
-    partly_ignored: set[Path] = field(default_factory=set)
 
-    def tree(self, top: Path, excluded: _Exclusions, *, is_named: bool) -> Iterator[Path]:
+    def tree(self, top: Path, excluded: _Exclusions) -> Iterator[Path]:
         """The files below a folder that is named, is linked, or is a repository."""
         real = _real(top)
         if real in self.tops:
             return
         self.tops.add(real)
-        if real in self.partly_ignored:  # perhaps by rules from above, which may not apply now
-            self.visited.discard(real)
         try:
-            ignored = ignored_in(top, with_rules_from_above=is_named)
+            ignored = ignored_in(top)
             tracked = tracked_though_ignored(top)
         except OSError:  # git could not start, as in a folder that is closed to us
             ignored, tracked = set(), []
@@ -96,27 +97,24 @@ class _Walk:
         return is_new
 
     def _folder(self, folder: Path, ignored: set[Path], excluded: _Exclusions) -> Iterator[Path]:
-        if not self.is_new(folder):
-            return
+        self.visited.add(_real(folder))  # it is entered again from a top, whose rules may differ
         try:
             entries = sorted(folder.iterdir())
         except OSError as error:
-            self.unread.append(Unread(str(folder), error.strerror or str(error)))
+            self.unread[folder] = error.strerror or str(error)
             return
-        if not ignored.isdisjoint(entries):
-            self.partly_ignored.add(_real(folder))
         for path in entries:
             if path.name == ".git":
                 continue
             if reason := self._reason_to_skip(path, ignored, excluded):
-                self.skipped[reason] += 1
+                self.skipped[path] = reason
             elif path.is_file():
                 if self.is_new(path):
                     yield path
             elif not path.is_dir():
-                self.unread.append(Unread(str(path), "this is a broken link, a pipe or a device"))
+                self.unread[path] = "this is a broken link, a pipe or a device"
             elif path.is_symlink() or is_repository(path):
-                yield from self.tree(path, excluded, is_named=False)
+                yield from self.tree(path, excluded)
             else:
                 yield from self._folder(path, ignored, excluded)
 

@@ -82,19 +82,20 @@ def _search_in_worker(batch: Batch) -> list[PieceResult]:
 
 
 def _search_on_cluster(batches: list[Batch], index: Index, scheduler: str) -> Iterator[PieceResult]:
-    """Dask ignores an initializer, but sends a scattered argument to each worker only once."""
-    from joblib import Parallel, delayed, parallel_config
-
+    """An index that is scattered goes to each worker only once."""
     with needs_extra("--scheduler", "dask"):
         from distributed import Client
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError, TypeError) as error:
         raise BadInput(f"no Dask scheduler answers at {scheduler}: {error}.") from None
-    with client, parallel_config("dask", scatter=[index]):
-        parallel = Parallel(n_jobs=-1, return_as="generator", batch_size=1)
-        for results in parallel(delayed(_search_batch)(batch, index) for batch in batches):
-            yield from results
+    with client:
+        try:
+            shared = client.scatter(index, hash=False, timeout=60)
+        except TimeoutError:
+            raise BadInput(f"the cluster at {scheduler} has no workers. Start some.") from None
+        for task in client.map(_search_batch, batches, index=shared, pure=False):
+            yield from task.result()
 
 
 def _search_batch(batch: Batch, index: Index) -> list[PieceResult]:

@@ -6,8 +6,9 @@ from heldout.evalbank.sources.columns import OTHER_NAMES, ROLES, standard
 from heldout.evalbank.sources.files import read_table
 from heldout.evalbank.sources.gathering import Gathered, gather
 from heldout.evalbank.sources.json_files import JSON_SUFFIXES, read_documents
+from heldout.evalbank.sources.packed import ZSTANDARD_MARKS
 from heldout.evalbank.sources.patterns import find_files
-from heldout.evalbank.sources.promptfoo import SETTINGS
+from heldout.evalbank.sources.promptfoo import SETTINGS, without_its_tests
 from heldout.evalbank.sources.tables import guess_separator
 from heldout.evalbank.sources.values import Record, text
 
@@ -16,6 +17,7 @@ __all__ = [
     "OTHER_NAMES",
     "ROLES",
     "SETTINGS",
+    "ZSTANDARD_MARKS",
     "Gathered",
     "Record",
     "choice_name",
@@ -27,4 +29,5 @@ __all__ = [
     "said",
     "standard",
     "text",
+    "without_its_tests",
 ]

@@ -11,7 +11,8 @@ from heldout.evalbank.errors import BadInput, Place
 PACKED_SUFFIXES = (".gz", ".gzip", ".zst", ".zstd")
 
 _GZIP = b"\x1f\x8b"
-_ZSTANDARD = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")  # pzstd starts with a skippable frame
+# A file starts with a frame or, as pzstd writes it, with one of sixteen kinds that are skipped.
+ZSTANDARD_MARKS = (b"\x28\xb5\x2f\xfd", *(b"%c\x2a\x4d\x18" % kind for kind in range(0x50, 0x60)))
 _CHUNK_BYTES = 1_000_000
 
 
@@ -32,7 +33,7 @@ def unpacked_bytes(path: Path) -> bytes:
 
 def _is_packed(path: Path) -> bool:
     # Not by its name, which a browser keeps when it unpacks a download.
-    return _start(path).startswith((_GZIP, *_ZSTANDARD))
+    return _start(path).startswith((_GZIP, *ZSTANDARD_MARKS))
 
 
 def _start(path: Path) -> bytes:

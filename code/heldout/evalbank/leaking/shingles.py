@@ -1,0 +1,125 @@
+"""Finding most of a text, by its distinctive runs of five words (Broder's containment, 1997).
+
+The slow, obvious way is to slide a window over the file for each target, and count the target's
+runs inside it. Here an inverted index gives the few places where that is worth doing.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median_low
+
+import numpy as np
+
+from heldout.evalbank.arrays import Indices, ranges, run_starts
+from heldout.evalbank.leaking.bank_words import MOST_WORDS, BankWords
+from heldout.evalbank.leaking.lookup import Lookup
+from heldout.evalbank.leaking.targets import FEWEST_TO_DIFFER, Target
+from heldout.evalbank.leaking.words import RUN_WORDS, Match, Words, reach
+
+FEWEST_RUNS = 4
+MOST_RUNS = 1000  # of one target
+SHARE_NEEDED = 0.6
+
+_HASH_BYTES = 8
+_ROUNDING = 1e-9  # a share of a whole number may come out a little too high
+
+
+class Shingles:
+    def __init__(self, bank: BankWords, targets: list[Target]) -> None:
+        texts = bank.numbers(text for target in targets for text in target.texts)
+        owners = np.repeat(np.arange(len(targets)), [len(target.texts) for target in targets])
+        sizes = np.bincount(owners, bank.lengths[texts], len(targets)).astype(np.intp)
+        self.lengths = np.minimum(sizes, MOST_WORDS)
+
+        # Lay the targets end to end, and keep the first of their distinctive runs.
+        positions = ranges(bank.starts[texts], bank.lengths[texts])
+        kept = np.flatnonzero(bank.is_distinctive[positions])
+        owners = np.repeat(np.arange(len(targets)), sizes)[kept]
+        offsets, hashes = (
+            kept - (sizes.cumsum() - sizes)[owners],
+            bank.words.runs(RUN_WORDS)[positions[kept]],
+        )
+        kept = np.sort(np.unique(hashes + owners.view(np.uint64), return_index=True)[1])
+        kept = kept[np.arange(len(kept)) - np.searchsorted(owners[kept], owners[kept]) < MOST_RUNS]
+        counts = np.bincount(owners[kept], minlength=len(targets))
+        is_long = np.array([target.words >= FEWEST_TO_DIFFER for target in targets], bool)
+        is_sought = is_long & (counts >= np.where(sizes > MOST_WORDS, 1, FEWEST_RUNS))
+        kept = kept[is_sought[owners[kept]]]
+        self.lookup, self.owners, self.offsets = Lookup(hashes[kept]), owners[kept], offsets[kept]
+
+        # A choice that is too brief to have a run counts by its words.
+        self.brief: dict[int, list[bytes]] = {}
+        self.brief_words = np.zeros(len(targets), np.intp)
+        for number in np.flatnonzero(is_sought).tolist():
+            if len(targets[number].texts) > 1:
+                members = map(bank.hashes, targets[number].texts)
+                self.brief[number] = [each.tobytes() for each in members if len(each) < RUN_WORDS]
+                self.brief_words[number] = _count(self.brief[number])
+        self.needed = SHARE_NEEDED * (counts + self.brief_words) - _ROUNDING
+        # One changed word breaks five runs, and one that is split by a hyphen breaks seven.
+        self.survives_a_change = is_sought & (counts - RUN_WORDS - 2 >= self.needed)
+
+    def find(self, text: Words) -> Iterator[Match]:
+        positions, hits = self.lookup.find(text.runs(RUN_WORDS))
+        order = np.argsort(self.owners[hits] * len(text.hashes) + positions)
+        positions, owners, offsets = (
+            positions[order],
+            self.owners[hits[order]],
+            self.offsets[hits[order]],
+        )
+        for cluster in self._large_clusters(positions, owners):
+            target = int(owners[cluster.start])
+            yield from self._verify(
+                target, positions[cluster].tolist(), offsets[cluster].tolist(), text
+            )
+
+    def _large_clusters(self, positions: Indices, owners: Indices) -> list[slice]:
+        """Each stretch of one target's hits that lie close together, and could be enough."""
+        is_first = run_starts(owners)
+        is_first[1:] |= np.diff(positions) > reach(self.lengths[owners[1:]])
+        starts = np.flatnonzero(is_first)
+        stops, targets = np.append(starts[1:], len(positions)), owners[starts]
+        large = np.flatnonzero(stops - starts + self.brief_words[targets] >= self.needed[targets])
+        return [slice(starts[each], stops[each]) for each in large]
+
+    def _verify(
+        self, target: int, positions: list[int], offsets: list[int], text: Words
+    ) -> Iterator[Match]:
+        """Slide a window along one cluster, with two pointers."""
+        needed, length = float(self.needed[target]), int(self.lengths[target])
+        fewest_runs, brief = needed - int(self.brief_words[target]), self.brief.get(target, [])
+        if len(set(offsets)) < fewest_runs:  # one run, many times over
+            return
+        left, end_of_copy, window = 0, -1, reach(length)
+        in_window: Counter[int] = Counter()  # hits, by their offset in the target
+        for right, position in enumerate(positions):
+            if position <= end_of_copy:
+                left = right + 1
+                continue
+            # Take in this hit, and drop those that are now too far behind.
+            in_window[offsets[right]] += 1
+            while position - positions[left] > window:
+                in_window[offsets[left]] -= 1
+                if not in_window[offsets[left]]:
+                    del in_window[offsets[left]]
+                left += 1
+            # Looking for the brief choices is slow, so first see whether they could be enough.
+            if len(in_window) < fewest_runs:
+                continue
+            if len(in_window) + _count(text.are_near(brief, positions[left], length)) >= needed:
+                origin, start = _align(positions[left : right + 1], offsets[left : right + 1])
+                left, end_of_copy = right + 1, max(origin + length - RUN_WORDS, position)
+                yield Match(start, end_of_copy + 1, target)
+                in_window.clear()
+
+
+def _align(positions: list[int], offsets: list[int]) -> tuple[int, int]:
+    """Where most hits say that the target would begin, and the first hit that agrees."""
+    origins = [position - offset for position, offset in zip(positions, offsets, strict=True)]
+    origin = median_low(origins)
+    first = next(hit for hit, each in enumerate(origins) if abs(each - origin) < RUN_WORDS)
+    return origin, positions[first]
+
+
+def _count(texts: list[bytes]) -> int:
+    return sum(map(len, texts)) // _HASH_BYTES
