@@ -12,6 +12,8 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from distributed import LocalCluster
+
 import question_sets
 from heldout import evalbank
 from stopwatch import EVALBANK, medians, run
@@ -43,7 +45,7 @@ def write_corpus(path, lines, size):
             file.write(block[: size - file.tell()].decode(errors="ignore").encode() or b" ")
 
 
-def leaks(folder, size):
+def leaks(folder, size, scheduler):
     public = list(question_sets.public())
     sums = [row for row in public if "####" in row["answer"]]
     banks = sums[-1319:], [row for row in public if "choices" in row][:14_000]
@@ -56,6 +58,7 @@ def leaks(folder, size):
     write_corpus(folder / "line.txt", (f"{text} " for text in plain), size)
     write_corpus(folder / "json.jsonl", (json.dumps({"text": t}) + "\n" for t in texts), size)
     write_corpus(folder / "tenth.txt", (f"{text}\n" for text in plain), size // 10)
+    write_corpus(folder / "prompts.txt", (f"{text}\n\n" for text in plain), 100_000)
 
     print("| Questions | Program | Seconds | MB a second | Peak MB of a process |")
     print("|--:|---|--:|--:|--:|")
@@ -64,9 +67,11 @@ def leaks(folder, size):
         "lm-eval, one core": [*LM_EVAL, "plain.txt"],
         "`leaks`, one core": ["taskset", "--cpu-list", "0", *search, "plain.txt"],
         "`leaks`": [*search, "plain.txt"],
+        "`leaks --scheduler`, two workers": [*search, "--scheduler", scheduler, "plain.txt"],
         "`leaks`, as JSON Lines": [*search, "json.jsonl"],
         "`leaks`, as one line": [*search, "line.txt"],
         "`leaks`, a tenth of the text": [*search, "tenth.txt"],
+        "`leaks --paraphrases`, 100 kB": [*search, "--paraphrases", "prompts.txt"],
     }
     for rows in banks:
         new_bank([row | {"part": "test"} for row in rows], folder, "--split", "part")
@@ -74,7 +79,7 @@ def leaks(folder, size):
             seconds, memory = run(command, folder)
             rate = (folder / command[-1]).stat().st_size / 1e6 / seconds
             print(
-                f"| {len(rows):,} | {name} | {seconds:.1f} | {rate:.1f} | {memory:.0f} |",
+                f"| {len(rows):,} | {name} | {seconds:.1f} | {rate:.3g} | {memory:.0f} |",
                 flush=True,
             )
 
@@ -124,5 +129,7 @@ def others(folder):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        leaks(Path(scratch), 10**6 * int(sys.argv[1] if sys.argv[1:] else 1000))
+        size = 10**6 * int(sys.argv[1] if sys.argv[1:] else 1000)
+        with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+            leaks(Path(scratch), size, cluster.scheduler_address)
         others(Path(scratch))

@@ -111,7 +111,7 @@ def chats(public, folder):
     rows = [{"input": [{"role": "user", "content": text}, *ending]} for text in messages]
     heldout, _ = split(rows, folder)
     name = 'The customer\'s message, from a chat that ends "Yes please"'
-    yield pasted(name, heldout, lambda row: f"User: {row['input'][0]['content']}", 0.995)
+    yield pasted(name, heldout, lambda row: f"User: {row['input'][0]['content']}", 1)
     yield innocent("Those chats, in their last two turns", ["Shall I?\nYes please"], 0)
 
 
@@ -125,7 +125,7 @@ def mmlu(public, folder):
     def with_its_answer(row):
         return f"Q: {row['input']}\nA: {row['choices']['ABCD'.index(row['target'])]}"
 
-    yield pasted("MMLU, whole", heldout, shown, 0.995)
+    yield pasted("MMLU, whole", heldout, shown, 1)
     yield pasted("An MMLU stem alone", heldout, lambda row: f"Q: {row['input']}", 0.9)
     yield pasted("An MMLU stem with its right choice", heldout, with_its_answer, 0.9)
     yield innocent("MMLU, in its tuning half", map(shown, tuning), 0)
@@ -146,7 +146,7 @@ def bbh(public, folder):
     rows = [{"question": row["input"]} for task in tasks for row in task["examples"]]
     heldout, tuning = split(rows, folder)
     prompts = [path.read_text("utf-8") for path in sorted(public.glob("bbh/cot-prompts/*"))]
-    yield pasted("BBH, whole", heldout, shown, 0.995)
+    yield pasted("BBH, whole", heldout, shown, 1)
     yield innocent("BBH, in its few-shot prompts", prompts, 0.005)
     yield innocent("BBH, in its tuning half", map(shown, tuning), 0)
 

@@ -1,6 +1,8 @@
 """The real promptfoo, Inspect, pre-commit and pip, on what evalbank builds and ships."""
 
 import json
+import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -87,6 +89,8 @@ def test_promptfoo_runs_its_own_tests_as_before(client):
 
 INSPECT = """
 import json
+import re
+import subprocess
 from inspect_ai import Task, eval
 from inspect_ai.dataset import json_dataset
 from inspect_ai.log import resolve_sample_attachments

@@ -60,12 +60,19 @@ def make_question(sample: Sample, place: Place, case_sensitive: bool = False) ->
     return Question(sample, place, key, identity, names, json_line(sample))
 
 
-def read_back(line: bytes, place: Place) -> Question | None:
+def read_sample(line: bytes) -> Sample | None:
     """A line of a built half, unless it is damaged or is a conflict marker."""
     try:
-        return make_question(_SAMPLES.decode(line), place)
-    except (ValueError, LookupError, RecursionError):
+        sample = _SAMPLES.decode(line)
+    except (ValueError, RecursionError):
         return None
+    chat = sample.input
+    is_whole = isinstance(chat, str) or (chat and all({"role", "content"} <= {*m} for m in chat))
+    return sample if is_whole else None
+
+
+def read_back(line: bytes, place: Place) -> Question | None:
+    return make_question(sample, place) if (sample := read_sample(line)) else None
 
 
 def id_name(id: str) -> str:

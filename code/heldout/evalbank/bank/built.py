@@ -1,9 +1,11 @@
 """A bank that has been built, as the other commands read it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -17,13 +19,17 @@ from heldout.evalbank.questions import (
     HALVES,
     Half,
     Question,
+    Sample,
     group_name,
     id_name,
     read_back,
+    read_sample,
     tuning_wins,
 )
 from heldout.evalbank.sources import find_files, standard
 from heldout.evalbank.text import read_text
+
+_Row = TypeVar("_Row")
 
 
 @dataclass
@@ -48,8 +54,19 @@ class Bank:
         return cls.open(which)
 
     @cached_property
+    def lines(self) -> dict[Half, list[bytes]]:
+        paths = {half: self.folder.half(half) for half in HALVES}
+        if missing := [str(path) for path in paths.values() if not path.exists()]:
+            raise BadInput("this half is missing. Run `evalbank build`.", Place(missing[0]))
+        return {half: path.read_bytes().splitlines() for half, path in paths.items()}
+
+    @cached_property
     def halves(self) -> dict[Half, list[Question]]:
-        return {half: self._read(self.folder.half(half)) for half in HALVES}
+        return {half: self._read(half, read_back) for half in HALVES}
+
+    def samples(self, half: Half) -> list[Sample]:
+        """Quicker than its questions, which need their keys worked out."""
+        return self._read(half, lambda line, _: read_sample(line))
 
     @cached_property
     def questions(self) -> dict[str, Question]:
@@ -100,13 +117,10 @@ class Bank:
         group = group_name(self.config.group, cells.get(standard(self.config.group)))
         return replace(question, names=[*question.names, group]) if group else question
 
-    def _read(self, path: Path) -> list[Question]:
-        if not path.exists():
-            raise BadInput("this half is missing. Run `evalbank build`.", Place(str(path)))
-        name, questions = str(path), []
-        for number, line in enumerate(path.read_bytes().splitlines(), 1):
-            question = read_back(line, Place(name, number))
-            if question is None:
+    def _read(self, half: Half, parse: Callable[[bytes, Place], _Row | None]) -> list[_Row]:
+        name, rows = str(self.folder.half(half)), []
+        for number, line in enumerate(self.lines[half], 1):
+            if (row := parse(line, Place(name, number))) is None:
                 raise BadInput("this row is damaged. Run `evalbank build`.", Place(name, number))
-            questions.append(question)
-        return questions
+            rows.append(row)
+        return rows

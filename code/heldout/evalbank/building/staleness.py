@@ -17,7 +17,7 @@ def why_stale(bank: Bank, progress: Progress) -> str | None:
     except BadInput as error:
         problem = f"the bank cannot be compared with its sources. {error}"
         return Quoting(problem, quotes_in(error.problem))
-    lines = {question.line for half in bank.halves.values() for question in half}
+    lines = {line for half in bank.lines.values() for line in half}
     if distinct.disputed or lines != {question.line for question in distinct.kept}:
         return (
             "the bank is stale: its sources have changed. Run `evalbank build`, and search again."

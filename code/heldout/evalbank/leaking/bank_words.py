@@ -37,8 +37,8 @@ class BankWords:
         self.starts: Indices = np.append(0, self.stops[:-1])
         self.lengths: Indices = self.stops - self.starts
 
-        spaces_before = np.cumsum(characters <= ord(" "), dtype=np.intp)[self.words.starts]
-        self.follows_a_space: Mask = run_starts(spaces_before)
+        gaps = np.append(0, self.words.starts)  # each runs from one word's start to the next's
+        self.follows_a_space: Mask = np.logical_or.reduceat(characters <= ord(" "), gaps)[:-1]
         self.is_distinctive, self.is_template = self._judge_runs(rows, len(sought.ids))
 
     def numbers(self, texts: Iterable[str]) -> Indices:

@@ -54,8 +54,7 @@ def leaks(
     with as_bad_input():
         progress("reading the bank")
         bank = Bank.open(config)
-        heldout = [question.sample for question in bank.halves["heldout"]]
-        tuning = [question.sample for question in bank.halves["tuning"]]
+        heldout, tuning = bank.samples("heldout"), bank.samples("tuning")
         if not heldout:
             raise BadInput("the held-out half is empty, so there is nothing to look for.")
         stale = None if as_built else why_stale(bank, progress)

@@ -57,7 +57,7 @@ class Index:
         rivals = {row for each in sought.combinations for row in each.rivals}
         self.rivals = {row: _hashed(bank, sought.rows[row]) for row in rivals}
         self.row_lengths = _row_lengths(bank, sought)
-        self.longest = min(int(self.row_lengths.max()), MOST_WORDS)
+        self.margin = _margin(sought)
 
 
 def _hashed(bank: BankWords, texts: Texts) -> list[bytes]:
@@ -67,6 +67,13 @@ def _hashed(bank: BankWords, texts: Texts) -> list[bytes]:
 def _phrases(bank: BankWords, texts: Indices) -> Phrases:
     starts = bank.starts[texts]
     return Phrases(bank.words, starts, np.minimum(bank.stops[texts], starts + MOST_WORDS))
+
+
+def _margin(sought: Sought) -> int:
+    """In bytes: twice the longest question, even if all but ASCII is written as escapes."""
+    rows = map("".join, sought.rows)
+    longest = max(len(row.encode("ascii", "xmlcharrefreplace")) for row in rows)
+    return 2000 + min(2 * longest, 24 * MOST_WORDS)
 
 
 def _row_lengths(bank: BankWords, sought: Sought) -> Indices:

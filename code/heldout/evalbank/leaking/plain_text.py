@@ -10,33 +10,40 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from heldout.evalbank.leaking.patterns import Pattern
 from heldout.evalbank.leaking.wrapping import BREAK, unwrapped
 from heldout.evalbank.text import simplify
 
 # Any number of backslashes, since JSON is often nested in JSON.
-_CODES = re.compile(
-    rb"\\\\*(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})(?:\\+u[0-9a-fA-F]{4})*"
+_CODES = Pattern(
+    b"\\",
+    rb"\\*(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})(?:\\+u[0-9a-fA-F]{4})*",
 )
-_CONTINUED = re.compile(rb"\\\r?\n +(?=\\)(?:\\\r?\n +|[^\s\\]|\\\S)*+")  # YAML breaks words in two
-_NEWLINE, _TAB = re.compile(rb"\\[nrNR]"), re.compile(rb"\\[tT]")
-_ENTITY = re.compile(rb"&#?\w{2,8};")
-_TAG = re.compile(rb"</?(?:br|p|b|i|em|strong|span|code) ?/?>")
-_UNDERSCORE_IN_NAME = re.compile(rb"_(?<=[a-zA-Z]{2}_)(?=[a-zA-Z]{2})")
+# YAML breaks words in two.
+_CONTINUED = Pattern(b"\\", rb"\r?\n +(?=\\)(?:\\\r?\n +|[^\s\\]|\\\S)*+")
+_NEWLINE, _TAB = Pattern(b"\\", rb"[nrNR]"), Pattern(b"\\", rb"[tT]")
+_ENTITY = Pattern(b"&", rb"#?\w{2,8};")
+_TAG = Pattern(b"<", rb"/?(?:br|p|b|i|em|strong|span|code) ?/?>")
+_IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
 
 
 def to_plain_text(raw: bytes) -> bytes:
-    """Each step is skipped if it has nothing to do, since a test for one byte is far quicker."""
-    if b"\\" in raw:
-        raw = _undo_backslashes(raw)
-    if b"&" in raw:
-        raw = _ENTITY.sub(_from_entity, raw)
+    raw = _ENTITY.sub(_from_entity, _undo_backslashes(raw))
     if not raw.isascii():
         raw = b"".join(_simplified_stretches(raw))
-    if b"<" in raw:
-        raw = _TAG.sub(BREAK, raw)
-    if b"_" in raw:  # a name such as pending_transfer becomes one word, which is not a question
-        raw = _UNDERSCORE_IN_NAME.sub(b"0", raw)
-    return unwrapped(raw)
+    return unwrapped(_with_names_joined(_TAG.sub(BREAK, raw)))
+
+
+def _with_names_joined(raw: bytes) -> bytes:
+    """A name such as pending_transfer becomes one word, which is not a question."""
+    if b"_" not in raw:
+        return raw
+    characters = np.frombuffer(raw, np.uint8).copy()
+    places = np.flatnonzero(characters[2:-2] == ord("_")) + 2
+    for distance in -2, -1, 1, 2:
+        places = places[_IS_LETTER[characters[places + distance]]]
+    characters[places] = ord("0")
+    return characters.tobytes()
 
 
 def _undo_backslashes(raw: bytes) -> bytes:

@@ -15,14 +15,15 @@ from heldout.evalbank.leaking.words import Match, Words, reach
 class Copy:
     """One appearance of a question, which may take in several of its parts."""
 
-    offset: int  # in bytes
+    offset: int  # in bytes, as is the end
+    end: int
     id: str
     what: What
     start: int  # in words
     stops: dict[int, int]  # of each target
 
 
-def search(text: bytes, index: Index, *, is_table: bool, is_a_guess: bool) -> list[Copy]:
+def search(text: bytes, index: Index, is_table: bool, *, is_a_guess: bool = False) -> list[Copy]:
     """In order. Where the text is only a guess at what was meant, no word may differ."""
     words = Words.of(text)
     matches = list(index.shingles.find(words))  # by runs that no tuning question has
@@ -96,10 +97,11 @@ def _copies(matches: list[Match], words: Words, index: Index) -> list[Copy]:
             is_far = copy is None or start - copy.start > reach(int(index.row_lengths[row]))
             if copy is None or is_far or start >= copy.stops.get(target, stop):
                 copy = latest[row] = Copy(
-                    int(words.starts[start]), index.ids[row], entry.what, start, {}
+                    int(words.starts[start]), 0, index.ids[row], entry.what, start, {}
                 )
                 copies.append(copy)
             copy.stops[target] = max(copy.stops.get(target, 0), stop)
+            copy.end = max(copy.end, int(words.ends[min(stop, len(words.ends)) - 1]))
             if entry.what == "question":
                 copy.what = entry.what
     return copies

@@ -10,7 +10,7 @@ from statistics import median_low
 
 import numpy as np
 
-from heldout.evalbank.arrays import Indices, ranges, run_starts
+from heldout.evalbank.arrays import Hashes, Indices, ranges, run_starts
 from heldout.evalbank.leaking.bank_words import MOST_WORDS, BankWords
 from heldout.evalbank.leaking.lookup import Lookup
 from heldout.evalbank.leaking.targets import FEWEST_TO_DIFFER, Target
@@ -20,6 +20,7 @@ FEWEST_RUNS = 4
 MOST_RUNS = 1000  # of one target
 SHARE_NEEDED = 0.6
 
+_ENOUGH_RUNS = 14
 _HASH_BYTES = 8
 _ROUNDING = 1e-9  # a share of a whole number may come out a little too high
 
@@ -27,37 +28,38 @@ _ROUNDING = 1e-9  # a share of a whole number may come out a little too high
 class Shingles:
     def __init__(self, bank: BankWords, targets: list[Target]) -> None:
         texts = bank.numbers(text for target in targets for text in target.texts)
-        owners = np.repeat(np.arange(len(targets)), [len(target.texts) for target in targets])
-        sizes = np.bincount(owners, bank.lengths[texts], len(targets)).astype(np.intp)
+        of_text = np.repeat(np.arange(len(targets)), [len(target.texts) for target in targets])
+        sizes = np.bincount(of_text, bank.lengths[texts], len(targets)).astype(np.intp)
         self.lengths = np.minimum(sizes, MOST_WORDS)
 
-        # Lay the targets end to end, and keep the first of their distinctive runs.
-        positions = ranges(bank.starts[texts], bank.lengths[texts])
-        kept = np.flatnonzero(bank.is_distinctive[positions])
-        owners = np.repeat(np.arange(len(targets)), sizes)[kept]
-        offsets, hashes = (
-            kept - (sizes.cumsum() - sizes)[owners],
-            bank.words.runs(RUN_WORDS)[positions[kept]],
-        )
-        kept = np.sort(np.unique(hashes + owners.view(np.uint64), return_index=True)[1])
-        kept = kept[np.arange(len(kept)) - np.searchsorted(owners[kept], owners[kept]) < MOST_RUNS]
-        counts = np.bincount(owners[kept], minlength=len(targets))
+        owners, offsets, hashes = _distinctive_runs(bank, texts, sizes)
+        counts = np.bincount(owners, minlength=len(targets))
         is_long = np.array([target.words >= FEWEST_TO_DIFFER for target in targets], bool)
         is_sought = is_long & (counts >= np.where(sizes > MOST_WORDS, 1, FEWEST_RUNS))
-        kept = kept[is_sought[owners[kept]]]
-        self.lookup, self.owners, self.offsets = Lookup(hashes[kept]), owners[kept], offsets[kept]
 
         # A choice that is too brief to have a run counts by its words.
         self.brief: dict[int, list[bytes]] = {}
+        for text in np.flatnonzero((bank.lengths[texts] < RUN_WORDS) & is_sought[of_text]).tolist():
+            words = bank.words.hashes[bank.starts[texts[text]] : bank.stops[texts[text]]]
+            self.brief.setdefault(int(of_text[text]), []).append(words.tobytes())
         self.brief_words = np.zeros(len(targets), np.intp)
-        for number in np.flatnonzero(is_sought).tolist():
-            if len(targets[number].texts) > 1:
-                members = map(bank.hashes, targets[number].texts)
-                self.brief[number] = [each.tobytes() for each in members if len(each) < RUN_WORDS]
-                self.brief_words[number] = _count(self.brief[number])
+        self.brief_words[list(self.brief)] = [_count(each) for each in self.brief.values()]
+
+        # Runs overlap, so of a long text's every second, third or fourth covers all its words.
+        steps = np.clip(counts // _ENOUGH_RUNS, 1, RUN_WORDS - 1)
+        steps[list(self.brief)] = 1
+        ranks = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
+        kept = np.flatnonzero(
+            is_sought[owners] & (ranks % steps[owners] == 0) & (ranks < MOST_RUNS)
+        )
+        # A run that a target repeats counts once.
+        kept = kept[np.unique(hashes[kept] + owners[kept].view(np.uint64), return_index=True)[1]]
+        self.lookup, self.owners, self.offsets = Lookup(hashes[kept]), owners[kept], offsets[kept]
+        counts = np.bincount(self.owners, minlength=len(targets))
+
         self.needed = SHARE_NEEDED * (counts + self.brief_words) - _ROUNDING
         # One changed word breaks five runs, and one that is split by a hyphen breaks seven.
-        self.survives_a_change = is_sought & (counts - RUN_WORDS - 2 >= self.needed)
+        self.survives_a_change = is_sought & (counts - np.ceil(7 / steps) >= self.needed)
 
     def find(self, text: Words) -> Iterator[Match]:
         positions, hits = self.lookup.find(text.runs(RUN_WORDS))
@@ -111,6 +113,17 @@ class Shingles:
                 left, end_of_copy = right + 1, max(origin + length - RUN_WORDS, position)
                 yield Match(start, end_of_copy + 1, target)
                 in_window.clear()
+
+
+def _distinctive_runs(
+    bank: BankWords, texts: Indices, sizes: Indices
+) -> tuple[Indices, Indices, Hashes]:
+    """For each, its target, its offset in that, and its hash. The texts are in order of target."""
+    positions = ranges(bank.starts[texts], bank.lengths[texts])
+    kept = np.flatnonzero(bank.is_distinctive[positions])
+    owners = np.repeat(np.arange(len(sizes)), sizes)[kept]
+    offsets = kept - (sizes.cumsum() - sizes)[owners]
+    return owners, offsets, bank.words.runs(RUN_WORDS)[positions[kept]]
 
 
 def _align(positions: list[int], offsets: list[int]) -> tuple[int, int]:

@@ -21,7 +21,7 @@ sentence statement statements story summarise summarize summary supported text t
 wrong"""
 _STOCK_WORDS = {*_GRAMMAR.split(), *_SMALL_TALK.split(), *_EXAMS.split()}
 
-_ENOUGH = 32  # words. No rule asks whether a text has more.
+_ENOUGH = 16  # words. No rule asks whether a text has more.
 
 
 def is_stock(text: str) -> bool:

@@ -13,7 +13,7 @@ from heldout.evalbank.leaking import parquet
 from heldout.evalbank.leaking.unpacking import unpacker_for
 
 PIECE_BYTES = 32_000_000
-CHUNK_BYTES = 400_000  # small enough for the arrays made from it to stay in the processor's cache
+CHUNK_BYTES = 600_000  # small enough for the arrays made from it to stay in the processor's cache
 
 _MOST_LAYERS = 3  # of compression, as when a server compresses a compressed file
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
