@@ -32,7 +32,6 @@ def test_mmlu_dev_rows_that_repeat_test_rows(public):
     found = {leak.id for leak in leaks(public / "mmlu/dev").leaks}
     assert len(repeats) == 5
     assert repeats <= found
-    print(len(found))
     assert len(found) < 0.01 * len(bank)
 
 
@@ -43,14 +42,12 @@ def test_banking77_test_rows_that_repeat_training_rows(public):
     found = {leak.id for leak in leaks(public / "banking77/train.csv").leaks}
     assert len(repeats) == 7
     assert repeats <= found
-    print(len(found))
 
 
 def test_bbh_templates_in_its_own_prompts_are_not_leaks(public):
     tasks = (json.loads(path.read_bytes())["examples"] for path in public.glob("bbh/tasks/*.json"))
     bank = hold_out({"question": row["input"]} for task in tasks for row in task)
     found = {leak.id for leak in leaks(public / "bbh/cot-prompts").leaks}
-    print(len(found))
     assert len(found) <= 0.005 * len(bank)
 
 
@@ -63,6 +60,5 @@ def test_reworded_gsm8k_questions(public):
         leak.id for leak in report.leaks if leak.path != "train.jsonl" and leak.id == str(leak.line)
     }
     in_train = {leak.id for leak in report.leaks if leak.path == "train.jsonl"}
-    print(len(reworded), len(in_train))
     assert len(reworded) >= 0.9 * len(tests)
     assert len(in_train) < 0.02 * len(tests)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from heldout.evalbank.arrays import Hashes, Indices, Mask, run_starts
+from heldout.evalbank.arrays import Indices, Mask, run_starts
 from heldout.evalbank.leaking.plain_text import to_plain_text
 from heldout.evalbank.leaking.targets import Sought
 from heldout.evalbank.leaking.words import RUN_WORDS, Words
@@ -44,9 +44,9 @@ class BankWords:
     def numbers(self, texts: Iterable[str]) -> Indices:
         return np.fromiter(map(self._numbers.__getitem__, texts), np.intp)
 
-    def hashes(self, text: str) -> Hashes:
-        number = self._numbers[text]
-        return self.words.hashes[self.starts[number] : self.stops[number]][:MOST_WORDS]
+    def span(self, text: str) -> slice:
+        start, stop = self.starts[self._numbers[text]], self.stops[self._numbers[text]]
+        return slice(start, min(stop, start + MOST_WORDS))
 
     def _judge_runs(self, rows: Indices, heldout_rows: int) -> tuple[Mask, Mask]:
         """The runs that few questions have, and none in tuning; and the words of common runs."""

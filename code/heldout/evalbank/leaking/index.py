@@ -14,6 +14,7 @@ from heldout.evalbank.leaking.targets import (
     FEWEST_ANYWHERE,
     FEWEST_TO_DIFFER,
     Sought,
+    Target,
     Texts,
     What,
 )
@@ -42,13 +43,13 @@ class Index:
         ]
 
         # A long text is found by its runs. Any other is found whole, or with one word changed.
-        self.shingles = Shingles(bank, targets)
+        may_differ = np.array([_may_differ(target, bank) for target in targets], bool)
+        self.shingles = Shingles(bank, targets, may_differ)
         numbers = np.flatnonzero(~self.shingles.survives_a_change).tolist()
         plain = np.array([n for n in numbers if len(targets[n].texts) == 1], np.intp)
         texts = bank.numbers(targets[n].texts[0] for n in plain.tolist())
-        may_differ = np.array([targets[n].words >= FEWEST_TO_DIFFER for n in plain.tolist()], bool)
-        may_differ &= (bank.lengths[texts] > 0) & (bank.lengths[texts] <= MOST_WORDS)
-        self.near_copies = NearCopies(bank, plain[may_differ], texts[may_differ])
+        near = may_differ[plain] & (bank.lengths[texts] > 0) & (bank.lengths[texts] <= MOST_WORDS)
+        self.near_copies = NearCopies(bank, plain[near], texts[near])
         texts = np.append(texts, bank.numbers(each.rarest for each in sought.combinations))
         self.wholes = _phrases(bank, texts)
         self.whole_targets = np.append(plain, np.arange(len(targets), len(self.entries)))
@@ -60,8 +61,16 @@ class Index:
         self.margin = _margin(sought)
 
 
+def _may_differ(target: Target, bank: BankWords) -> bool:
+    """A short line that follows a pattern, with one word changed, is some other question's line."""
+    is_a_short_line = target.is_a_line and target.words < 2 * FEWEST_TO_DIFFER
+    if is_a_short_line and bank.is_template[bank.span(target.texts[0])].any():
+        return False
+    return target.words >= FEWEST_TO_DIFFER
+
+
 def _hashed(bank: BankWords, texts: Texts) -> list[bytes]:
-    return [bank.hashes(text).tobytes() for text in texts]
+    return [bank.words.hashes[bank.span(text)].tobytes() for text in texts]
 
 
 def _phrases(bank: BankWords, texts: Indices) -> Phrases:

@@ -10,10 +10,10 @@ from statistics import median_low
 
 import numpy as np
 
-from heldout.evalbank.arrays import Hashes, Indices, ranges, run_starts
+from heldout.evalbank.arrays import Hashes, Indices, Mask, ranges, run_starts
 from heldout.evalbank.leaking.bank_words import MOST_WORDS, BankWords
 from heldout.evalbank.leaking.lookup import Lookup
-from heldout.evalbank.leaking.targets import FEWEST_TO_DIFFER, Target
+from heldout.evalbank.leaking.targets import Target
 from heldout.evalbank.leaking.words import RUN_WORDS, Match, Words, reach
 
 FEWEST_RUNS = 4
@@ -26,7 +26,7 @@ _ROUNDING = 1e-9  # a share of a whole number may come out a little too high
 
 
 class Shingles:
-    def __init__(self, bank: BankWords, targets: list[Target]) -> None:
+    def __init__(self, bank: BankWords, targets: list[Target], may_differ: Mask) -> None:
         texts = bank.numbers(text for target in targets for text in target.texts)
         of_text = np.repeat(np.arange(len(targets)), [len(target.texts) for target in targets])
         sizes = np.bincount(of_text, bank.lengths[texts], len(targets)).astype(np.intp)
@@ -34,8 +34,7 @@ class Shingles:
 
         owners, offsets, hashes = _distinctive_runs(bank, texts, sizes)
         counts = np.bincount(owners, minlength=len(targets))
-        is_long = np.array([target.words >= FEWEST_TO_DIFFER for target in targets], bool)
-        is_sought = is_long & (counts >= np.where(sizes > MOST_WORDS, 1, FEWEST_RUNS))
+        is_sought = may_differ & (counts >= np.where(sizes > MOST_WORDS, 1, FEWEST_RUNS))
 
         # A choice that is too brief to have a run counts by its words.
         self.brief: dict[int, list[bytes]] = {}

@@ -27,6 +27,7 @@ class Target(Struct, gc=False):
     what: What
     texts: Texts  # one, or each of the choices or chunks
     words: float  # how many there are, if they are few
+    is_a_line: bool  # of a longer wording
     rows: list[int]  # the held-out questions that have it
 
 
@@ -65,7 +66,8 @@ def choose_targets(
         what, words = _what(part), count_words(part.text)
         if _stands_alone(part, words, is_own, has_company=len(rows[row]) > 1):
             texts = tuple(part.members) or (part.text,)
-            targets.setdefault((what, texts), Target(what, texts, words, [])).rows.append(row)
+            new = Target(what, texts, words, part.kind == "line", [])
+            targets.setdefault((what, texts), new).rows.append(row)
             if words >= FEWEST_ANYWHERE and len(texts) == 1:
                 found_anywhere.add(row)
 
