@@ -1,8 +1,10 @@
 """``leaks``: finding held-out questions in other text.
 
-``command`` holds the steps. ``walking`` chooses the files, ``index`` reduces the questions to
-hashes, and ``workers`` shares out ``pieces`` of the files. Each piece is read by ``streams``,
-turned into ``plain_text`` and then ``words``, and matched against the index by ``search``.
+``command`` holds the steps. ``targets`` chooses what to look for, and ``index`` reduces that to
+hashes. ``walking`` chooses the files, and ``workers`` shares out ``pieces`` of them. Each piece is
+read by ``streams``, and turned into ``plain_text`` and then ``words``. ``search`` finds a target in
+three ways: whole (``phrases``), with one word changed (``near_copies``), or in the main
+(``shingles``).
 """
 
 from heldout.evalbank.leaking.command import MODEL, SIMILARITY, leaks
