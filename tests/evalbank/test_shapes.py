@@ -370,3 +370,93 @@ def test_a_misspelt_label_and_a_repeated_option_are_pointed_out():
         write("more.csv", "question,A,B,C\nFish?,cod,elm,oak\nTree?,oak,cod,oak\n")
     ).warnings
     assert "rows that give one option twice: 1, starting at more.csv:3." in warnings
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"ans0": "oak", "ans1": "cod", "label": 1},
+        {"answerA": "oak", "answerB": "cod", "correct": "B"},
+        {"sol1": "oak", "sol2": "cod", "label": 2},
+    ],
+)
+def test_numbered_answers_are_choices_when_the_answer_points_at_one(given):
+    way = "from-0" if "ans0" in given else None
+    expected = {"input": "A fish?", "choices": ["oak", "cod"], "target": "B"}
+    assert built({"question": "A fish?"} | given, answer_is=way) == [expected]
+
+
+def test_other_right_answers_and_a_flag_are_neither_choices_nor_the_answer():
+    (row,) = built({"question": "A fish?", "answer1": "cod", "answer2": "eel", "correct": True})
+    assert sorted(row) == ["input", "metadata"]
+
+
+def test_a_recorded_reply_is_not_the_answer_of_a_deepeval_conversation():
+    (row,) = built({"turns": [user("Open?"), reply("No")], "Expected Outcome": "Yes"})
+    assert (row["input"], row["target"]) == ([user("Open?")], "Yes")
+
+
+def test_ragas_messages_in_a_table():
+    chat = [{"content": "Open?", "type": "human"}, {"content": "No", "type": "ai"}]
+    (row,) = built({"user_input": repr(chat), "reference": "Yes"}, name="q.csv")
+    assert ([m["content"] for m in row["input"]], row["target"]) == (["Open?"], "Yes")
+
+
+def test_a_reply_to_a_system_prompt_alone_and_arguments_encoded_twice():
+    call = {"function": {"name": "land", "arguments": json.dumps(json.dumps({"at": "home"}))}}
+    (row,) = built({"messages": [SYSTEM, reply("Down", tool_calls=[call])]})
+    assert (row["input"], row["target"]) == ([SYSTEM], "Down")
+    assert row["metadata"]["last_tool_calls"][0]["arguments"] == {"at": "home"}
+
+
+def test_a_file_of_one_line_is_one_row():
+    with pytest.raises(BadInput, match="Its columns are: ctx, endings"):
+        built({"ctx": "He", "endings": ["ran", "sat"]})
+
+
+@pytest.mark.parametrize("orient", ["columns", "list", "split", "index", "records", "table"])
+def test_each_layout_of_pandas_takes_one_try_at_most(evalbank, orient):
+    table = pd.DataFrame({"question": unrelated(3), "answer": ["x", "y", "z"]})
+    write(
+        "q.json",
+        json.dumps(table.to_dict(orient)) if orient == "list" else table.to_json(orient=orient),
+    )
+    status, said = evalbank("build", "q.json")
+    if status:
+        assert (
+            evalbank("build", "q.json", *shlex.split(re.search("--rows .*", said)[0])).status == 0
+        )
+    assert {r["input"]: r["target"] for r in rows()} == dict(table.to_numpy())
+
+
+def test_rows_keyed_by_id_keep_it():
+    write("q.json", json.dumps({"sets": {"k1": {"question": "Who?"}, "k2": {"question": "Why?"}}}))
+    build("q.json", options=Options(rows=["sets.*"]))
+    assert [row["id"] for row in rows()] == ["k1", "k2"]
+
+
+def test_lone_variables_may_differ_in_name():
+    given = [{"vars": {"company": "Acme"}}, {"vars": {"city": "Lima"}}]
+    assert [row["input"] for row in built(*given)] == ["Acme", "Lima"]
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ({"prompts": ["Hi"], "targets": [{"id": "echo", "label": "bot"}]}, "has no tests"),
+        ({"providers": [{"id": "echo"}], "redteam": {}}, "has no tests"),
+        ({"tests": "file://t.csv"}, "column __expected"),
+        ({"prompts": ["Hi"], "tests": [{"path": "file://t.py:make"}]}, "runs no generator"),
+        ([{"vars": {"topic": "owls"}}, {"vars": "v.yaml"}], "load vars from a file"),
+        ([{"vars": {"article": "file://*.json"}}], "loads a file"),
+    ],
+)
+def test_what_promptfoo_would_fetch_is_refused_by_name(config, cause):
+    with pytest.raises(BadInput, match=cause):
+        build(write("c.json", json.dumps(config)))
+
+
+def test_a_table_whose_variables_promptfoo_would_lose_is_pointed_out():
+    write("t.csv", "name,body\nBo,Where is my order?\n")
+    report = build("t.csv", options=Options(question="body", exports=["promptfoo"]))
+    assert any("column __expected" in warning for warning in report.warnings)

@@ -14,7 +14,7 @@ from heldout.evalbank.sources import SETTINGS
 from heldout.evalbank.text import as_text
 
 # promptfoo evaluates templates, loads files and packages, and drops a final newline.
-_ACTIVE = re.compile(r"\{[{%#]|[}%#]\}|^file://|^package:|\n\Z")
+_ACTIVE = re.compile(r"\{[{%#]|#\}|^file://|^package:|\n\Z")
 _NOTHING = "evalbank_nothing"  # an empty variable, to stand where promptfoo must not see an edge
 # Its providers take a prompt that starts like this for a chat, in JSON or YAML.
 _LIKE_A_CHAT = re.compile(r"\s*([\[{]|- role:)")

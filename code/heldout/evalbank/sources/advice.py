@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from heldout.evalbank.errors import BadInput, Place, Quoting
+from heldout.evalbank.sources.chats import is_a_message
 from heldout.evalbank.sources.columns import ROLES, standard
 from heldout.evalbank.sources.headers import likely_columns
 from heldout.evalbank.sources.reading import Reading
@@ -17,16 +18,18 @@ _DEEPEST = 8
 
 
 def is_chat(value: Any) -> bool:
-    return (
-        isinstance(value, list)
-        and bool(value)
-        and all(isinstance(each, dict) and ("role" in each or "from" in each) for each in value)
-    )
+    return isinstance(value, list) and bool(value) and all(map(is_a_message, value))
 
 
 def several_lists(document: dict[str, Any], keys: list[str], place: Place) -> BadInput:
     names = lists_of_questions(document) or [key for key in keys if document[key]] or keys
     option = f"--rows {pasted(names)}"
+    if {"columns", "data"} <= {*keys}:  # as pandas writes with orient="split"
+        header = [*map(str, document["columns"])]
+        problem = (
+            f"this is a table. Read it as in --rows data --columns {shlex.quote(','.join(header))}"
+        )
+        return BadInput(Quoting(problem, header), place)
     rows = [row for name in names for row in document.get(name, [])[:_LOOKED_AT]]
     if rows and all(isinstance(row, list) and row and not is_chat(row) for row in rows):
         option += f" --columns {likely_columns([[*map(str, row)] for row in rows])}"
@@ -47,6 +50,8 @@ def no_such_list(name: str, document: Any, reading: Reading) -> BadInput:
 
 def nested_question(document: Any, row: dict[str, Any]) -> tuple[str, list[str]] | None:
     """The option that reaches the questions that lie below a row, and the names that it quotes."""
+    if len(row) > 1 and all(map(_has_a_question, row.values())):  # rows, keyed by their ids
+        return "--rows '*'", []
     fields = [
         (_rank(key), f"{path}.{key}")
         for path, fields, _ in _objects(row, through_lists=False)
@@ -58,6 +63,12 @@ def nested_question(document: Any, row: dict[str, Any]) -> tuple[str, list[str]]
         _, name = min(fields)
         return f"--question {pasted([name])}", [name]
     return (f"--rows {pasted(names)}", names) if names else None
+
+
+def _has_a_question(value: Any) -> bool:
+    return isinstance(value, dict) and any(
+        standard(k) in ROLES["question"].usual_names for k in value
+    )
 
 
 def lists_of_questions(document: Any) -> list[str]:

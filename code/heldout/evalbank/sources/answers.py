@@ -42,6 +42,8 @@ def _spans(value: Any, column: str, place: Place) -> Iterator[str]:
     fields = {key.lower(): each for key, each in value.items()}
     if "aliases" not in fields and not fields.keys() <= {*_TEXTS, *_OFFSETS}:
         options = " or ".join(f"--answer {f'{column}.{key}'!r}" for key in list(value)[:6])
+        if "input" in fields:
+            options = f"--rows {column!r} if each is a row, or else {options}"
         raise BadInput(
             f"this answer is an object. Name the field that holds it: {options}. If the model "
             "should reply with JSON, write that as a string.",

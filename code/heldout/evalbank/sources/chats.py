@@ -35,6 +35,16 @@ def read_chat(turns: list[Any], place: Place) -> Messages:
     return chat
 
 
+def is_a_message(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    return (
+        "role" in value
+        or "from" in value
+        or ("content" in value and str(value.get("type")) in _SPEAKERS)
+    )
+
+
 def said(message: dict[str, Any]) -> str:
     content = message["content"]
     if isinstance(content, str):
@@ -117,8 +127,8 @@ def _call(call: dict[str, Any], place: Place) -> dict[str, Any]:
     function = call["function"] if isinstance(call.get("function"), dict) else call
     name = str(function.get("name") or function["function"])
     arguments = function.get("arguments") or function.get("input") or function.get("args") or {}
-    if isinstance(arguments, str):  # OpenAI's are JSON text, and a model may have garbled them
-        with suppress(ValueError, RecursionError):
+    with suppress(ValueError, RecursionError):
+        while isinstance(arguments, str):  # OpenAI's are JSON text, at times twice over
             arguments = json.loads(arguments)
     if not isinstance(arguments, dict):
         raise ValueError(f"calls {name!r} with arguments that are not a JSON object. Mend them.")

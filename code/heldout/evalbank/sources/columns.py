@@ -33,11 +33,14 @@ CHAT_LOGS = ("messages", "conversation", "conversations", "turns", "user_input")
 # can join them without changing any bank. The first of each pair go before the usual names: beside
 # a ground truth, "answer" is what some model said.
 OTHER_NAMES = {
-    "question": ("instruction", f"{' '.join(CHAT_LOGS)} question_stem problem utterance sentence"),
+    "question": (
+        "instruction",
+        f"{' '.join(CHAT_LOGS)} question_stem problem utterance sentence scenario",
+    ),
     "answer": (
-        "ground_truth ground_truths groundtruth gold gold_answer gold_label",
-        "answerkey answer_key answers correct_answer expected_answer expected_output reference "
-        "reference_answer targets output completion",
+        "ground_truth ground_truths groundtruth gold gold_answer gold_answers gold_label",
+        "answerkey answer_key answers correct_answer best_answer expected_answer expected_output "
+        "expected_outcome reference reference_answer targets output completion correct",
     ),
     "choices": ("", "options answer_choices endings target_scores mc1_targets"),
     "context": (
@@ -117,7 +120,8 @@ def _with_other_names(source: Source, cells: Mapping[str, Any]) -> Source:
     if variables is None:  # a promptfoo test shows the model what its prompt does
         found["answer"] = _other_name("answer", free)
         found["context"] = _other_name("context", free)
-        found["choices"] = _other_choices(free, question or "")
+        answer = source.answer or found["answer"] or _usual_name("answer", free)
+        found["choices"] = _other_choices(free, question or "", cells.get(standard(answer or "")))
     if question == "instruction" and source.question is None:  # as in Alpaca and Dolly
         found["context"] = found.get("context") or ("input" if "input" in cells else None)
         found["answer"] = found.get("answer") or ("response" if "response" in free else None)
@@ -126,10 +130,14 @@ def _with_other_names(source: Source, cells: Mapping[str, Any]) -> Source:
 
 def _other_name(role: str, free: Mapping[str, Any]) -> str | None:
     before, after = (names.split() for names in OTHER_NAMES[role])
-    if free.keys().isdisjoint(ROLES[role].usual_names):
-        return next((name for name in before + after if name in free), None)
+    spelling = {column.replace(" ", "_"): column for column in free}
+    if not re.fullmatch("[A-J]", str(free.get("correct"))):  # then it marks some model's reply
+        spelling.pop("correct", None)
+    if not _usual_name(role, free):
+        return next((spelling[name] for name in before + after if name in spelling), None)
     # Under a name such as gold, true or false is only a flag.
-    return next((n for n in before if n in free and not isinstance(free[n], bool)), None)
+    rivals = [spelling[name] for name in before if name in spelling]
+    return next((column for column in rivals if not isinstance(free[column], bool)), None)
 
 
 def _other_question(free: Mapping[str, Any]) -> str | None:
@@ -139,13 +147,21 @@ def _other_question(free: Mapping[str, Any]) -> str | None:
     return _other_name("question", free) if is_alpaca or not usual else None
 
 
-def _other_choices(free: Mapping[str, Any], question: str) -> list[str] | None:
+def _usual_name(role: str, free: Mapping[str, Any]) -> str | None:
+    return next((name for name in ROLES[role].usual_names if name in free), None)
+
+
+def _other_choices(free: Mapping[str, Any], question: str, answer: object) -> list[str] | None:
     if _choice_columns(list(free)):
         return None
     if name := _other_name("choices", {c: cell for c, cell in free.items() if _is_a_list(cell)}):
         return [name]
-    if {"a", "b"} <= free.keys() and str(free.get("answer")).upper() in ("A", "B"):
+    if {"a", "b"} <= free.keys() and str(answer).upper() in ("A", "B"):
         return ["a", "b"]
+    # Unless the answer points at one, answer1 and answer2 may both be right.
+    numbered = _numbered_columns(r"(ans|answer|ending|sol|solution)[ _-]?(\d|[a-j])", list(free))
+    if numbered and re.fullmatch(r"[\dA-Ja-j]", str(answer)):
+        return numbered
     parent = question.rpartition(".")[0]
     beside = free.get(standard(parent))  # the other fields of a nested question
     nested = [
@@ -155,11 +171,12 @@ def _other_choices(free: Mapping[str, Any], question: str) -> list[str] | None:
 
 
 def _lone_variable(variables: list[str] | None, cells: Mapping[str, Any]) -> str | None:
-    """The only one that is the tests' own, and is not lent by defaultTest."""
-    if not variables:
+    """The first test's only one, not counting those that defaultTest lends."""
+    if not variables or len(own := cells["metadata"]["vars"]) != 1:
         return None
     lent = {*map(standard, cells["metadata"].get("defaultVars") or {})}
-    return variables[0] if {*variables} - lent == {variables[0]} else None
+    usual = ({*variables} - lent) & {*ROLES["question"].usual_names}
+    return None if usual - {*map(standard, own)} else standard(*own)
 
 
 def _lone_column(cells: Mapping[str, Any]) -> str | None:
@@ -190,7 +207,8 @@ def _advice_on_the_question(cells: Mapping[str, Any]) -> str:
     if (variables := _variables(cells)) is not None:
         if not variables:
             return "These tests have no variables, and one must hold the question."
-        return f"Name one of the variables, as in --question {variables[0]!r}."
+        likeliest = min(variables, key=lambda name: name == "context")
+        return f"Name one of the variables, as in --question {likeliest!r}."
     known = question_names(Source(""))
     for column, cell in cells.items():
         if isinstance(cell, dict) and (fields := [k for k in cell if standard(k) in known]):
@@ -202,5 +220,9 @@ def _choice_columns(columns: list[str]) -> list[str]:
     if listed := [column for column in columns if column in ROLES["choices"].usual_names]:
         return listed
     pattern = r"[a-j]" if {"a", "b", "c"} <= {*columns} else r"(choice|option)[ _-]?(\d+|[a-j])"
+    return _numbered_columns(pattern, columns)
+
+
+def _numbered_columns(pattern: str, columns: list[str]) -> list[str]:
     fitting = [column for column in columns if re.fullmatch(pattern, column)]
     return sorted(fitting, key=lambda column: (len(column), column)) if len(fitting) > 1 else []

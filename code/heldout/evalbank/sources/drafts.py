@@ -10,6 +10,7 @@ from heldout.evalbank.config import AnswerIs, Source
 from heldout.evalbank.errors import BadInput, Place
 from heldout.evalbank.questions import Question, Sample, make_question
 from heldout.evalbank.sources.cells import looks_nested, unpacked
+from heldout.evalbank.sources.chats import is_a_message
 from heldout.evalbank.sources.choices import Choices, letter_of, way_of_pointing
 from heldout.evalbank.sources.columns import context_columns, standard
 from heldout.evalbank.sources.files import Table, is_a_table
@@ -70,7 +71,7 @@ class Draft:
 def examples(table: Table) -> dict[str, Any]:
     """The first cell of each column that is not empty, or None.
 
-    promptfoo's variables come most varied first, since that one is most likely the question.
+    promptfoo's variables come most varied and wordy first, as the question is likely to be.
     """
     found: dict[str, Any] = dict.fromkeys(map(standard, table.columns))
     for key in table.columns:
@@ -78,10 +79,9 @@ def examples(table: Table) -> dict[str, Any]:
         if found[standard(key)] is None:
             found[standard(key)] = next(filled, None)
     if isinstance(found.get("metadata"), dict) and "vars" in found["metadata"]:
-        variety = {
-            standard(k): len({str(row.get(k)) for _, row in table.rows}) for k in table.columns
-        }
-        return dict(sorted(found.items(), key=lambda item: -variety[item[0]]))
+        values = {standard(k): {str(row.get(k)) for _, row in table.rows} for k in table.columns}
+        merit = {name: (len(texts), " ".join(texts).count(" ")) for name, texts in values.items()}
+        return {name: found[name] for name in sorted(found, key=merit.__getitem__, reverse=True)}
     return found
 
 
@@ -130,7 +130,7 @@ def _is_a_nested_question(value: Any, cell: str) -> bool:
     if isinstance(value, dict):
         return "stem" in value or "choices" in value
     is_a_list = isinstance(value, list)
-    return is_a_list and any(isinstance(m, dict) and {"role", "from"} & m.keys() for m in value)
+    return is_a_list and any(map(is_a_message, value))
 
 
 def _holds_texts(value: Any, cell: str) -> bool:

@@ -54,6 +54,8 @@ def read_table(path: Path, source: Source, room: int, also: Sequence[str] = ()) 
             promptfoo_table, header = promptfoo.is_table(row), dict.fromkeys(row)
         if promptfoo_table:
             row = promptfoo.from_table(header | row, place)
+        if "vars" in row:
+            promptfoo.require_vars_written_out(row, place)
         if isinstance(row.get("vars"), dict):
             has_tests = True  # which are exported whole, so nothing is taken out of them
             row = lifted(promptfoo.flattened(row, place), dotted, kept=dotted)

@@ -17,8 +17,9 @@ from heldout.evalbank.sources.answers import misspelt_labels
 from heldout.evalbank.sources.choices import choice_name
 from heldout.evalbank.sources.columns import ROLES, choose_columns, context_columns, standard
 from heldout.evalbank.sources.drafts import Draft, examples, how_answers_point
-from heldout.evalbank.sources.files import Table, read_table
+from heldout.evalbank.sources.files import Table, is_a_table, read_table
 from heldout.evalbank.sources.patterns import File
+from heldout.evalbank.sources.promptfoo import MARK_A_TABLE
 from heldout.evalbank.sources.steering import steer, steering_columns
 from heldout.evalbank.text import normalise
 
@@ -192,6 +193,14 @@ def _doubtful_rows(
             yield from _no_answer_column(draft.table, questions[0], config)
     elif blank and draft.columns.answer != "":
         yield f"rows with no answer: {len(blank):,}, starting at {blank[0]}."
+    if "promptfoo" in config.exports and is_a_table(draft.table.path):
+        is_renamed = standard(draft.columns.question or "") != "question"
+        metadata = questions[0].sample.metadata
+        if "vars" not in metadata and (is_renamed or (metadata and not draft.columns.answer)):
+            yield (
+                f"promptfoo will get {draft.columns.question!r} as the variable question, and no "
+                f"other column of {draft.table.path} by its own name. {MARK_A_TABLE}"
+            )
     listed = ((each.place, each.sample.choices or []) for each in questions)
     if twice := [place for place, texts in listed if len({*map(str.strip, texts)}) < len(texts)]:
         yield f"rows that give one option twice: {len(twice):,}, starting at {twice[0]}."
@@ -203,8 +212,8 @@ def _no_answer_column(table: Table, first: Question, config: Config) -> Iterator
     spare = [key for key in first.sample.metadata if standard(key) not in steering]
     if {*spare} - {"context"} and "vars" not in spare:
         yield Quoting(
-            f"{table.path} has no column that looks like the answer. If one of "
-            f"{', '.join(spare)} is, name it with --answer.",
+            f"{table.path} has no column that looks like the answer. If it is among "
+            f"these, name it with --answer: {', '.join(spare)}.",
             spare,
         )
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from heldout.evalbank.errors import BadInput, Place, too_deep
 from heldout.evalbank.sources import promptfoo
-from heldout.evalbank.sources.documents import is_one_row, rows_key
+from heldout.evalbank.sources.documents import is_one_row, rows_key, rows_of_columns
 from heldout.evalbank.sources.dotted import first_step
 from heldout.evalbank.sources.reading import Reading
 from heldout.evalbank.sources.values import Bare, Listed, Record
@@ -91,6 +91,8 @@ def _rows(text: str, reading: Reading) -> Iterator[tuple[int, Any]]:
         yield from documents
     elif isinstance(document, list) and not is_one_row(document, reading):
         yield from _values(text, offset + 1, _PUNCTUATION, path)
+    elif rows := rows_of_columns(document, reading):
+        yield from ((offset, row) for row in rows)
     elif key := rows_key(document, reading, Place(path)):
         offset = _offset_of(key, document, text, offset, path)
         for at, row in _values(text, offset + 1, _PUNCTUATION, path):

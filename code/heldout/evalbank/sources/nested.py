@@ -27,11 +27,9 @@ def as_object(value: Any, reading: Reading, place: Place) -> dict[str, Any]:
         columns = likely_columns([[text(cell, place) for cell in value]])
         problem = f"this row is a list. Name its items in order, as in --columns {columns}"
         raise BadInput(problem, place)
-    raise BadInput(
-        "a row must be an object with named fields, or a question. If this points to another "
-        "file, name that file as a source instead.",
-        place,
-    )
+    if isinstance(value, str):
+        raise promptfoo.elsewhere(value, place)
+    raise BadInput("a row must be an object with named fields, or a question.", place)
 
 
 def _named(cells: list[Any], columns: list[str], place: Place) -> dict[str, Any]:
@@ -116,6 +114,11 @@ class _Walk:
         for at, entry in numbered(value, line) if isinstance(value, list) else [(line, value)]:
             if not rest:
                 yield at, _inheriting(as_object(entry, self.reading, self.reading.place(at)), above)
+                continue
+            if isinstance(entry, dict) and rest.partition(".")[0] == "*":
+                for key, inner in entry.items():
+                    keyed = [("parent", {"id": key}), *above]
+                    yield from self._below(name, inner, at, rest[2:], "parent", keyed)
                 continue
             step = first_step(entry, rest) if isinstance(entry, dict) else None
             if step and isinstance(entry[step[0]], list | dict):

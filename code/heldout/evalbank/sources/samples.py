@@ -60,6 +60,8 @@ class Layout:
 
     def _input(self, row: dict[Any, Any], place: Place) -> str | Messages:
         value, column = row.get(self.question), self.columns.question
+        if value is None and _is_a_test(row) and len(row["metadata"]["vars"]) == 1:
+            (value,) = row["metadata"]["vars"].values()  # whatever this test calls it
         if isinstance(value, dict):
             raise BadInput(_about_an_object(value, column or ""), place)
         if isinstance(value, list) and value:
@@ -120,7 +122,7 @@ def _has_one_for_each_turn(answer: Any, question: Any) -> bool:
 
 def _is_a_test(row: dict[str, Any]) -> bool:
     """promptfoo's, that is."""
-    return isinstance(row.get("metadata"), dict) and "vars" in row["metadata"]
+    return isinstance(row.get("metadata"), dict) and isinstance(row["metadata"].get("vars"), dict)
 
 
 def _take_out_the_reply(sample: Sample, chat: Messages, place: Place) -> None:
@@ -128,7 +130,7 @@ def _take_out_the_reply(sample: Sample, chat: Messages, place: Place) -> None:
     if chat[-1]["role"] != "assistant":
         return
     reply = chat.pop()
-    if not any(message["role"] == "user" for message in chat):
+    if all(message["role"] == "assistant" for message in chat):
         raise BadInput("this conversation has no user's turn. Add one, or delete the row.", place)
     if "tool_calls" in reply:
         sample.metadata["last_tool_calls"] = reply["tool_calls"]

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from heldout.evalbank.config import Source
 from heldout.evalbank.errors import MAX_DEPTH, BadInput, Place, too_deep
 from heldout.evalbank.sources.promptfoo.rows import ONE_AT_A_TIME, SETTINGS, file_named
+from heldout.evalbank.sources.promptfoo.tables import MARK_A_TABLE
 from heldout.evalbank.sources.reading import Reading
 from heldout.evalbank.sources.values import plain
 from heldout.evalbank.text import decode
@@ -14,6 +15,7 @@ from heldout.evalbank.text import decode
 MAX_REFERENCES = 1_000  # in one test. A few that point to each other could otherwise fill memory.
 
 _ADDRESS = re.compile(r"(?!file:)[a-z][a-z0-9+]*://\S+")
+_MODELS = {"providers", "targets"}
 _INHERITED = ("threshold", "prompts", "providers", "provider", "assertScoringFunction")
 
 
@@ -28,6 +30,11 @@ def check_config(document: dict[str, Any], place: Place) -> None:
             place,
         )
     if "tests" not in document:
+        if "redteam" in document or ("prompts" in document and document.keys() & _MODELS):
+            problem = (
+                "this promptfoo config has no tests. Name a file that has, such as redteam.yaml."
+            )
+            raise BadInput(problem, place)
         return
     for prompt in _listed(document.get("prompts")):
         if re.search(r"\{[{%][^}]*\b_conversation\b", _prompt_text(prompt, place)):
@@ -43,13 +50,12 @@ def in_config(test: Any, config: dict[str, Any], place: Place) -> Any:
         return test  # other files also call their rows "tests"
     test = _References(config, place).followed(test)
     if isinstance(test, str) or (isinstance(test, dict) and "path" in test and "vars" not in test):
-        problem = "this entry points to tests in another file. Name that file as a source instead."
-        raise BadInput(problem, place)
+        raise elsewhere(test if isinstance(test, str) else str(test["path"]), place)
     if not isinstance(test, dict):
         return test
     default = _default_test(config, place)
-    if any(isinstance(each.get("vars"), str | list) for each in (test, default)):
-        raise BadInput("evalbank does not load vars from a file. Write them out here.", place)
+    for each in test, default:
+        require_vars_written_out(each, place)
     if test.keys() <= {*SETTINGS, "metadata", "vars"} and not (
         test.get("vars") or default.get("vars")
     ):
@@ -59,6 +65,23 @@ def in_config(test: Any, config: dict[str, Any], place: Place) -> Any:
             place,
         )
     return _with_default(test, default, place) if default else test
+
+
+def elsewhere(reference: str, place: Place) -> BadInput:
+    """The refusal of tests that are in another file."""
+    if re.search(r"\.(py|[cm]?[jt]s)(:\w+)?$", reference):
+        advice = "evalbank runs no generator. Save its tests in YAML, and name that as a source."
+    elif re.search(r"\.(csv|xlsx)(#.*)?$", reference):
+        advice = f"Name that file as a source instead. {MARK_A_TABLE}"
+    else:
+        advice = "Name that file as a source instead."
+    return BadInput(f"its tests are in another file, {reference!r}. {advice}", place)
+
+
+def require_vars_written_out(test: dict[str, Any], place: Place) -> None:
+    named = [each for each in _listed(test.get("vars")) if isinstance(each, str)]
+    if any(re.search(r"^file://|\.(ya?ml|json)$", each) for each in named):
+        raise BadInput("evalbank does not load vars from a file. Write them out here.", place)
 
 
 def _with_default(test: dict[str, Any], default: dict[str, Any], place: Place) -> dict[str, Any]:
@@ -161,7 +184,8 @@ class _References:
 def _require_no_address(tests: Any, place: Place) -> None:
     if isinstance(tests, str) and _ADDRESS.fullmatch(tests):
         problem = f"{tests!r} is the address of a data set, and evalbank downloads nothing."
-        raise BadInput(f"{problem} Save its rows in a file, and name that as the source.", place)
+        advice = "Save its rows in a file, each under the key vars, and name that as the source."
+        raise BadInput(f"{problem} {advice}", place)
 
 
 def _is_scenario(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """A promptfoo test as a row, whose columns are its variables."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable
@@ -95,12 +96,17 @@ def _require_independence(metadata: dict[str, Any], place: Place) -> None:
 def _require_no_files(variables: dict[str, Any], place: Place) -> None:
     """Text may happen to start with file://. If there is such a file, it was surely meant."""
     for name, value in variables.items():
-        if isinstance(value, str) and file_named(value, place):
+        if isinstance(value, str) and (file_named(value, place) or _matches_files(value, place)):
             raise BadInput(
                 f"the variable {name!r} loads a file, and a bank holds only what is written in its "
                 "sources. Write it out or, if every test has it, move it to defaultTest.",
                 place,
             )
+
+
+def _matches_files(reference: str, place: Place) -> bool:
+    pattern = re.fullmatch(r"file://(\S*\*\S*)", reference)
+    return bool(pattern and any(glob.iglob(pattern[1], root_dir=Path(place.path).parent)))
 
 
 def _require_no_templates(variables: dict[str, Any], names: list[str], place: Place) -> None:

@@ -5,6 +5,11 @@ from typing import Any
 
 from heldout.evalbank.errors import BadInput, Place, Quoting
 
+MARK_A_TABLE = (
+    "A table of promptfoo's tests keeps its variables only if it has a column __expected. Add one, "
+    "even if it is empty."
+)
+
 _TYPES = """
     agent-rubric answer-relevance bleu classifier contains contains-all contains-any contains-html
     contains-json contains-sql contains-xml context-faithfulness context-recall context-relevance
