@@ -152,7 +152,7 @@ def test_progress_shows_on_a_terminal_only(evalbank):
 
 def test_an_answer_column_with_an_unusual_name_is_pointed_out(evalbank):
     write("q.csv", "question,reply\nWhy?,Because\n")
-    assert "If one of reply is, name it with --answer" in evalbank("build", "q.csv").text
+    assert "name it with --answer: reply" in evalbank("build", "q.csv").text
     assert "--answer" not in evalbank("build").text
 
 

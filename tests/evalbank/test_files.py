@@ -319,7 +319,7 @@ def test_parquet_is_refused_clearly(monkeypatch):
         table("q.parquet")
     monkeypatch.delitem(sys.modules, "heldout.evalbank.sources.parquet_files")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(BadInput, match=r"needs pyarrow.*\[parquet\]"):
+    with pytest.raises(BadInput, match=r"needs pyarrow.* pip install \"pyarrow"):
         table("q.parquet")
 
 
