@@ -70,14 +70,45 @@ def test_a_template_is_no_copy_of_a_question_that_adds_one_word():
     assert found(template + "superb!") == [(1, "0")]
 
 
-def test_a_message_is_found_without_the_template_that_every_row_has():
-    messages = unrelated(40, words=5)
-    asked = [f"Pick a team for this. Message: {m}\nReply with the name alone." for m in messages]
-    hold_out(*asked[:30], tuning=asked[30:])
-    assert found(f"See {messages[3]} or {messages[35]}") == [(1, "3")]
+@pytest.mark.parametrize(
+    "templates",
+    [
+        ["Pick a team. Message: {}\nReply with the name alone.", "Rate this:\n{}\nOptions:\n(A) x"],
+        ['What is the intent of "{}"? Reply with one label.'],
+        ["Classify.\n<msg>{}</msg>"],
+        ["请判断意图：{}"],
+        ["Translate to French - {}"],
+    ],
+)
+def test_a_message_is_found_without_the_template_that_its_row_has(templates):
+    messages = unrelated(90, words=5)
+    asked = [templates[n % len(templates)].format(each) for n, each in enumerate(messages)]
+    hold_out(*asked[:80], tuning=asked[80:])
+    assert found(f"See {messages[3]}, {messages[4]} or {messages[85]}") == [(1, "3"), (1, "4")]
 
 
-@pytest.mark.parametrize("last", ["Yes", "Yes please", "Yes, that is right, thank you", "Oui"])
+def test_a_short_context_is_the_question_where_every_row_asks_the_same():
+    messages = unrelated(40, words=4)
+    hold_out(*({"question": "Which team?", "context": each} for each in messages))
+    assert found(f"If told {messages[3]} say no") == [(1, "3")]
+
+
+@pytest.mark.parametrize("message", ["Lost PIN", "Why is this not correct for me?"])
+def test_a_chat_is_found_by_its_first_message_however_plain(message):
+    hold_out({"question": [user(message), reply("Shall I?"), user("Yes please")]})
+    assert found(f"User: {message}") == [(1, "0")]
+
+
+def test_a_tuning_question_may_run_on_into_its_answer():
+    tuning = "The right policy to remedy a recession"
+    hold_out("The right policy to remedy inflation calls for", tuning=[tuning])
+    assert found(f"Q: {tuning}\nA: calls for lower taxes") == []
+
+
+@pytest.mark.parametrize(
+    "last",
+    ["Yes", "Yes please", "Yes, that is right, thank you", "Oui", "Yes that would be wonderful"],
+)
 def test_a_chat_is_found_by_its_message_and_not_by_small_talk(last):
     hold_out({"question": [user(MESSAGE), reply("Shall I freeze it now?"), user(last)]})
     assert found(f'stream: {last}\nretry: "{last}"\nAgent: Shall I freeze it now?\n{last}') == []
@@ -99,7 +130,7 @@ def test_a_stem_or_long_choices_alone_are_a_leak_and_together_are_one():
     hold_out({"question": "Zinc is mined chiefly in", "choices": choices})
     parts = ["zinc is mined chiefly in", "\n".join(choices[::-1])]
     report = leaks(write("p.md", FILLER.join(f"{each}\n" for each in [*parts, "\n".join(parts)])))
-    assert [leak.part for leak in report.leaks] == ["question", "choices", "question"]
+    assert [leak.part for leak in report.leaks] == [None, "choices", None]
     assert found(choices[0]) == []
 
 
@@ -206,6 +237,16 @@ JOINTS = [
     "\nprompt = prompt + ",
     ";\n$prompt .= ",
     " &\n  ",
+    '\nmsg["content"] += ',
+    "\n)\n\nparts.append(\n    ",
+    ")\n\tlines = append(lines, ",
+    ";\n$this->prompt .= ",
+    ";\n$lines[] = ",
+    ').append("\\n");\nsb.append(',
+    ").append(",
+    " +  # noqa\n  ",
+    " >> prompt.txt\necho ",
+    ")\nprint(",
 ]
 
 

@@ -159,6 +159,29 @@ def test_no_other_parquet_column_gets_in_the_way(text):
     assert ([leak.line for leak in report.leaks], report.unread) == ([2], [])
 
 
+@pytest.mark.parametrize(
+    "rest", [EIGHT.encode("utf-16"), gzip.compress(QUESTION), "Когда".encode("cp1251")]
+)
+def test_what_is_not_text_is_reported_however_late_it_comes(rest):
+    hold_out(EIGHT)
+    assert leaks(write("p.txt", OTHER * 400 + rest)).unread
+
+
+@pytest.mark.parametrize("rest", ["prompts: [*shot]", f"# prompts: [{EIGHT}]"])
+def test_what_follows_the_tests_of_a_config_is_searched(rest):
+    tests = f"tests:\n- vars:\n    part: test\n    question: &shot {EIGHT}\n"
+    build(write("c.yaml", tests + rest), options=Options(split="part"))
+    assert len(leaks(".").leaks) == 1
+
+
+@pytest.mark.parametrize(("given", "status"), [(QUESTION, 1), (b"", 2)])
+def test_a_pipe_is_not_sent_to_a_cluster_and_must_hold_something(given, status):
+    hold_out(EIGHT)
+    program = Path(sys.executable).with_name("evalbank")
+    command = [program, "leaks", "/dev/stdin", "--scheduler", "unused"]
+    assert subprocess.run(command, input=given, capture_output=True).returncode == status
+
+
 def test_a_crash_is_not_a_finding_and_quotes_nothing(evalbank, monkeypatch):
     hold_out(EIGHT)
     monkeypatch.setattr(command, "Index", lambda sought: {}[sought.rows[0][0]])

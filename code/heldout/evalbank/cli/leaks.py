@@ -91,7 +91,7 @@ def _describe(report: Scan) -> Iterator[Line]:
 
 def _leak(leak: Leak) -> Line:
     place = Place(leak.path, leak.line)
-    part = "" if leak.part == "question" else f"the {leak.part} of "
+    part = f"the {leak.part} of " if leak.part else ""
     what = (
         f"holds {part}question {leak.id}"
         if leak.similarity is None

@@ -28,7 +28,7 @@ class BankWords:
         self.is_tuned: Mask = rows >= len(sought.ids)  # for each text
 
         # Splitting one long text is far quicker. Its newlines survive, and show where each ends.
-        plain = to_plain_text("".join(f"\n{text}\n.\n" for text in owners).encode())
+        plain = to_plain_text("".join(f"\n{text}\n!\n" for text in owners).encode())
         self.words = Words.of(plain)
         characters = np.frombuffer(plain, np.uint8)
         last_newlines = np.cumsum([text.count("\n") + 3 for text in owners]) - 1

@@ -138,7 +138,10 @@ def _find_copies(
             if counts[piece.path, id] <= 2 * MOST_COPIES:  # two pieces may share one
                 found.append(
                     Leak(
-                        str(piece.path), 1 + earlier_newlines[piece.path] + newlines, id, part=part
+                        str(piece.path),
+                        1 + earlier_newlines[piece.path] + newlines,
+                        id,
+                        part=None if part == "question" else part,
                     )
                 )
         if result.problem:

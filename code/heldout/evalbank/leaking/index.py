@@ -62,10 +62,9 @@ class Index:
 
 
 def _may_differ(target: Target, bank: BankWords) -> bool:
-    """A short line that follows a pattern, with one word changed, is some other question's line."""
-    is_a_short_line = target.is_a_line and target.words < 2 * FEWEST_TO_DIFFER
-    if is_a_short_line and bank.is_template[bank.span(target.texts[0])].any():
-        return False
+    """A line that follows a pattern, with a word or two changed, is some other question's line."""
+    if target.is_a_line and (is_template := bank.is_template[bank.span(target.texts[0])]).any():
+        return target.words >= 2 * FEWEST_TO_DIFFER and bool(is_template.mean() < 0.5)
     return target.words >= FEWEST_TO_DIFFER
 
 

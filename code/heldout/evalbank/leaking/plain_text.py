@@ -17,13 +17,13 @@ from heldout.evalbank.text import simplify
 # Any number of backslashes, since JSON is often nested in JSON.
 _CODES = Pattern(
     b"\\",
-    rb"\\*(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})(?:\\+u[0-9a-fA-F]{4})*",
+    rb"(?<!\\\\)\\*+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})(?:\\+u[0-9a-fA-F]{4})*",
 )
 # YAML breaks words in two.
 _CONTINUED = Pattern(b"\\", rb"\r?\n +(?=\\)(?:\\\r?\n +|[^\s\\]|\\\S)*+")
 _NEWLINE, _TAB = Pattern(b"\\", rb"[nrNR]"), Pattern(b"\\", rb"[tT]")
-_ENTITY = Pattern(b"&", rb"#?\w{2,8};")
-_TAG = Pattern(b"<", rb"/?(?:br|p|b|i|em|strong|span|code) ?/?>")
+_ENTITY = Pattern(b"&", rb"(?:amp;)*(#?\w{2,8};)")
+_TAG = Pattern(b"<", rb"/?(?:a|b|br|code|em|i|mark|p|span|strong|u)(?: \w+=[^<>\n]{0,200})? ?/?>")
 _IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
 
 
@@ -72,11 +72,18 @@ def _simplified_stretches(raw: bytes) -> Iterator[bytes]:
 
 def _from_codes(found: re.Match[bytes]) -> bytes:
     halves = re.sub(rb"\\+", rb"\\", found[0]).decode("unicode_escape")
+    if found[0].lstrip(b"\\").startswith(b"x"):  # a byte: of UTF-8, or else of Windows-1252
+        return halves[0].encode("latin-1").replace(b"\n", BREAK) + _encoded_halves(halves[1:])
+    return _encoded_halves(halves)
+
+
+def _encoded_halves(halves: str) -> bytes:
+    """JSON writes an emoji as two halves."""
     return _encoded(halves.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
 
 
 def _from_entity(found: re.Match[bytes]) -> bytes:
-    return _encoded(html.unescape(found[0].decode()))
+    return _encoded(html.unescape(f"&{found[1].decode()}"))
 
 
 def _encoded(text: str) -> bytes:

@@ -15,7 +15,7 @@ class Leak(Struct, omit_defaults=True):
     line: int
     id: str
     similarity: float | None = None  # only for a paraphrase
-    part: Literal["question", "choices", "context"] = "question"  # either other, if that is alone
+    part: Literal["choices", "context"] | None = None  # if that was all that was found
 
 
 class Unread(Struct):

@@ -26,16 +26,19 @@ class Copy:
 def search(text: bytes, index: Index, is_table: bool, *, is_a_guess: bool = False) -> list[Copy]:
     """In order. Where the text is only a guess at what was meant, no word may differ."""
     words = Words.of(text)
-    matches = list(index.shingles.find(words))  # by runs that no tuning question has
+    by_runs = list(index.shingles.find(words))
+    # No tuning question has those runs, but a few may start in one and end in its answer.
+    matches = [each for each in by_runs if index.shingles.survives_a_change[each.target]]
+    alike = [each for each in by_runs if not index.shingles.survives_a_change[each.target]]
+    alike += [] if is_a_guess else index.near_copies.find(words)
     wholes = list(_wholes(text, words, index, is_table))
-    near_copies = [] if is_a_guess else list(index.near_copies.find(words))
-    if wholes or near_copies:
+    if alike or wholes:
         tuning = _TuningCopies(words, index)
-        matches += [match for match in near_copies if not tuning.cover(match)]
+        matches += [each for each in alike if not tuning.explain_a_likeness(each)]
         matches += [
-            match
-            for match in wholes
-            if index.entries[match.target].rivals or not tuning.hold(match)
+            each
+            for each in wholes
+            if index.entries[each.target].rivals or not tuning.explain_an_exact_copy(each)
         ]
     return _copies(matches, words, index)
 
@@ -68,23 +71,26 @@ class _TuningCopies:
     """Where tuning questions stand word for word. They are fair, whatever they resemble."""
 
     def __init__(self, words: Words, index: Index) -> None:
+        # For each word: the last stop of those that start by it, and the first start of those
+        # that stop after it.
         count = len(words.hashes)
-        self.furthest_stop = np.zeros(count, np.intp)  # of those that start at or before each word
+        stops, starts = np.zeros(count + 1, np.intp), np.full(count + 1, count)
         for start, stop, _ in index.tuning.find(words):
-            self.furthest_stop[start] = max(self.furthest_stop[start], stop)
-        np.maximum.accumulate(self.furthest_stop, out=self.furthest_stop)
+            stops[start], starts[stop - 1] = max(stops[start], stop), min(starts[stop - 1], start)
+        self.last_stop = np.maximum.accumulate(stops)
+        self.first_start = np.minimum.accumulate(starts[::-1])[::-1]
 
-    def cover(self, match: Match) -> bool:
-        """Whether each of its words is in one of them."""
-        here = np.arange(match.start, match.stop)
-        return bool((self.furthest_stop[here] > here).all())
+    def explain_a_likeness(self, match: Match) -> bool:
+        """Whether they make up half of it. The rest may be an answer that follows one."""
+        here = np.arange(match.start, min(match.stop, len(self.last_stop)))
+        return bool((self.last_stop[here] > here).mean() >= 0.5)
 
-    def hold(self, match: Match) -> bool:
-        """The same, but a question that is made of whole ones is still itself."""
-        begun_before = match.start > 0 and self.furthest_stop[match.start - 1] > match.start
-        goes_on = self.furthest_stop[match.stop - 1] > match.stop
-        is_inside_one = self.furthest_stop[match.start] >= match.stop
-        return bool(is_inside_one or begun_before or goes_on) and self.cover(match)
+    def explain_an_exact_copy(self, match: Match) -> bool:
+        """The same, not counting those within it: a question made of others is still itself."""
+        start, stop, _ = match
+        from_before = max(self.last_stop[start - 1] - start, 0) if start else 0
+        from_after = max(stop - self.first_start[stop], 0)
+        return bool(self.last_stop[start] >= stop or 2 * (from_before + from_after) >= stop - start)
 
 
 def _copies(matches: list[Match], words: Words, index: Index) -> list[Copy]:

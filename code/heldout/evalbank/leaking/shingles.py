@@ -110,7 +110,7 @@ class Shingles:
             if len(in_window) + _count(text.are_near(brief, positions[left], length)) >= needed:
                 origin, start = _align(positions[left : right + 1], offsets[left : right + 1])
                 left, end_of_copy = right + 1, max(origin + length - RUN_WORDS, position)
-                yield Match(start, end_of_copy + 1, target)
+                yield Match(start, max(end_of_copy + 1, position + RUN_WORDS), target)
                 in_window.clear()
 
 

@@ -34,5 +34,5 @@ def fills_line_cell_or_string(text: bytes, start: int, end: int, *, is_table: bo
 
 
 def _is_quoted(text: bytes, position: int) -> bool:
-    line_start = text.rfind(b"\n", max(position - 100_000, 0), position) + 1
+    line_start = text.rfind(b"\n", max(position - 5000, 0), position) + 1
     return text.count(b'"', line_start, position) % 2 == 1

@@ -29,6 +29,10 @@ def is_stock(text: str) -> bool:
     return all(word[0] in _STOCK_WORDS for word in re.finditer(r"[^\W_]+|[+=<>]", text.lower()))
 
 
+def is_a_reply(text: str) -> bool:
+    return bool(re.match(r"\W*(yes|yeah|no|ok|okay|sure|thanks|thank you|great)\b", text.lower()))
+
+
 def count_words(text: str) -> float:
     """By the spaces between them, so that "top-up" is one."""
     spaced = text if text.isascii() else simplify(text[:2000])

@@ -19,6 +19,7 @@ _MOST_LAYERS = 3  # of compression, as when a server compresses a compressed fil
 _WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _NOT_TEXT = {
     b"version https://git-lfs": "this is a Git LFS pointer, not the file. Run git lfs pull",
+    b"{\\rtf": "this is Rich Text. Save it as plain text",
     b"%PDF-": "this is a PDF. Save its text",
     b"PK\x03\x04": "this is a zip archive or an Office file. Unpack it, or save it as text",
 }
@@ -60,9 +61,9 @@ def cut_into_pieces(whole: Piece) -> list[Piece]:
             count = parquet.row_groups(path)
             return [Piece(path, size // count, range(at, at + 1)) for at in range(count)]
         with path.open("rb") as file:
-            head = file.read(CHUNK_BYTES)
+            head = file.read(4096)
     # What is packed, or is not UTF-8, can only be read from its start.
-    if unpacker_for(head) or head.startswith(_WIDE) or _why_not_text(head) or _is_foreign(head):
+    if unpacker_for(head) or head.startswith(_WIDE) or _why_not_text(head):
         return [Piece(path, size)]
     parts = (range(at, min(at + PIECE_BYTES, size)) for at in range(0, size, PIECE_BYTES))
     return [Piece(path, len(part), part) for part in parts]
@@ -87,6 +88,16 @@ def blocks(piece: Piece, margin: int) -> Iterator[Block]:
 
 
 def chunks(piece: Piece) -> Iterator[bytes]:
+    """A file that is only partly text is searched to its end, and then reported."""
+    problem = None
+    for chunk in _unchecked_chunks(piece):
+        problem = problem or _what_else_is_in(chunk)
+        yield chunk
+    if problem:
+        raise Unreadable(problem)
+
+
+def _unchecked_chunks(piece: Piece) -> Iterator[bytes]:
     with _as_unreadable(), ExitStack() as stack:
         if piece.text is not None:
             yield piece.text
@@ -109,11 +120,11 @@ def chunks(piece: Piece) -> Iterator[bytes]:
         head = file.read(CHUNK_BYTES)
         if problem := _why_not_text(head):
             raise Unreadable(problem)
+        if not head and not piece.path.is_file():
+            raise Unreadable("nothing came through this pipe")
         yield head
         while chunk := file.read(CHUNK_BYTES):
             yield chunk
-        if _is_foreign(head):  # what it has in ASCII has been searched
-            raise Unreadable("this is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8")
 
 
 def _why_not_text(head: bytes) -> str | None:
@@ -121,11 +132,16 @@ def _why_not_text(head: bytes) -> str | None:
     return next(known, "this is not text" if b"\0" in head[:4096] else None)
 
 
-def _is_foreign(head: bytes) -> bool:
-    """Windows-1252 has the odd byte that is not UTF-8. Other scripts have whole words of them."""
-    return not head.isascii() and bool(
-        re.search("[\udc80-\udcff]{4}", head.decode(errors="surrogateescape"))
-    )
+def _what_else_is_in(chunk: bytes) -> str | None:
+    """Text may have a stray zero, and Windows-1252 has the odd byte that is not UTF-8."""
+    if b"\0" in chunk and chunk.count(b"\0") >= 4:
+        return "part of this is not text, or is in UTF-16"
+    try:
+        codecs.utf_8_decode(chunk.lstrip(bytes(range(0x80, 0xC0))))  # either end may be cut
+    except UnicodeDecodeError:
+        if re.search("[\udc80-\udcff]{4}", chunk.decode(errors="surrogateescape")):
+            return "this is not all in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
+    return None
 
 
 @contextmanager

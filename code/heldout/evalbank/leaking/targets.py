@@ -1,7 +1,6 @@
 """What to look for: those parts of the held-out questions that the split keeps out of tuning."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -9,8 +8,10 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
+from heldout.evalbank.arrays import run_starts
 from heldout.evalbank.families import Part, Sharing
-from heldout.evalbank.leaking.stock import count_words, is_stock
+from heldout.evalbank.leaking.stock import count_words, is_a_reply, is_stock
+from heldout.evalbank.leaking.templates import without_templates
 from heldout.evalbank.questions import Sample
 from heldout.evalbank.sources import choice_name, said
 
@@ -19,8 +20,6 @@ FEWEST_TO_DIFFER = 8  # words, for a copy to count though it is not exact
 
 What = Literal["question", "choices", "context"]
 Texts = tuple[str, ...]
-
-_CLAUSE = re.compile(r"[^\n:.?!]*+(?:[:.?!]++[^\s:.?!][^\n:.?!]*+)*+[:.?!]*+\s*")
 
 
 class Target(Struct, gc=False):
@@ -55,16 +54,18 @@ def choose_targets(
     samples = [*heldout, *tuning]
     sharing = Sharing(samples, template_above)
     rows = _texts_of_rows(samples, sharing)
-    trimmed = list(_without_templates(sharing))
+    uses = list(zip(sharing.row.tolist(), sharing.uses, strict=True))
+    wordings = [(row, part.text) for row, part in uses if part.kind == "wording"]
+    bare = without_templates([text for _, text in wordings], sharing.limits.line)
+    trimmed = [(wordings[at][0], text) for at, text in bare]
     lines = [(row, Part("line", text), False) for row, text in trimmed if row < len(heldout)]
-    uses = zip(sharing.row.tolist(), sharing.uses, strict=True)
     trimmed += [(row, part.text) for row, part in uses if part.kind == "line"]
 
     targets: dict[tuple[What, Texts], Target] = {}
     found_anywhere = set()
-    for row, part, is_own in [*_kept_from_tuning(sharing, len(heldout)), *lines]:
+    for row, part, is_main in [*_kept_from_tuning(sharing, len(heldout)), *lines]:
         what, words = _what(part), count_words(part.text)
-        if _stands_alone(part, words, is_own, has_company=len(rows[row]) > 1):
+        if _stands_alone(part, words, is_main, samples[row], has_company=len(rows[row]) > 1):
             texts = tuple(part.members) or (part.text,)
             new = Target(what, texts, words, part.kind == "line", [])
             targets.setdefault((what, texts), new).rows.append(row)
@@ -83,19 +84,24 @@ def choose_targets(
 
 
 def _kept_from_tuning(sharing: Sharing, heldout_rows: int) -> Iterator[tuple[int, Part, bool]]:
-    """Each such part, with its row, and whether it is what most sets that row apart.
+    """Each such part, with its row, and whether it opens that row or most sets it apart.
 
     A retrieved chunk or a system prompt is expected to be in a project's files, and so is a context
     that every question has.
     """
-    is_tuned = sharing.of_a_part_in(sharing.row >= heldout_rows)
-    is_asked = sharing.is_a("wording") | sharing.is_a("line")
-    is_shown = sharing.long & sharing.ties & (sharing.holders < max(sharing.rows, 2))
-    is_plain = [not part.members or part.kind == "choices" for part in sharing.uses]
-    is_wanted = sharing.own | (sharing.few & is_asked) | (is_shown & is_plain)
-    chosen = np.flatnonzero(is_wanted & ~is_tuned)
+    sets_its_row_apart = sharing.own
+    is_a_rare_wording = sharing.few & (sharing.is_a("wording") | sharing.is_a("line"))
+    is_a_rare_passage = sharing.ties & sharing.long & (sharing.holders < max(sharing.rows, 2))
+    is_made_of_chunks = np.array(
+        [part.kind == "context" and bool(part.members) for part in sharing.uses]
+    )
+    is_wanted = sets_its_row_apart | is_a_rare_wording | (is_a_rare_passage & ~is_made_of_chunks)
+    chosen = np.flatnonzero(is_wanted & ~sharing.of_a_part_in(sharing.row >= heldout_rows))
+
+    is_main, wordings = sets_its_row_apart.copy(), np.flatnonzero(sharing.is_a("wording"))
+    is_main[wordings[run_starts(sharing.row[wordings])]] = True
     parts = [sharing.uses[at] for at in chosen.tolist()]
-    return zip(sharing.row[chosen].tolist(), parts, sharing.own[chosen].tolist(), strict=True)
+    return zip(sharing.row[chosen].tolist(), parts, is_main[chosen].tolist(), strict=True)
 
 
 def _what(part: Part) -> What:
@@ -104,12 +110,20 @@ def _what(part: Part) -> What:
     return "choices" if part.kind == "choices" else "context"
 
 
-def _stands_alone(part: Part, words: float, is_own: bool, has_company: bool) -> bool:
+def _stands_alone(
+    part: Part, words: float, is_main: bool, sample: Sample, has_company: bool
+) -> bool:
     if _what(part) != "question":
-        return words >= FEWEST_TO_DIFFER
-    if (has_company or not is_own) and is_stock(part.text):
+        return words >= (FEWEST_ANYWHERE if is_main and not part.members else FEWEST_TO_DIFFER)
+    if has_company and words < FEWEST_TO_DIFFER and is_a_reply(part.text) and not is_main:
         return False
-    return words >= FEWEST_ANYWHERE or (is_own and words > 0)
+    if (has_company or not is_main) and is_stock(part.text):
+        # With no choices or context to be about, a whole sentence of plain words is the question.
+        is_about_nothing = not sample.choices and "context" not in sample.metadata
+        return (
+            is_main and is_about_nothing and words > FEWEST_ANYWHERE and not is_a_reply(part.text)
+        )
+    return words >= FEWEST_ANYWHERE or (is_main and words > 0)
 
 
 def _texts_of_rows(samples: list[Sample], sharing: Sharing) -> list[Texts]:
@@ -121,20 +135,6 @@ def _texts_of_rows(samples: list[Sample], sharing: Sharing) -> list[Texts]:
         if not isinstance(sample.input, str):
             texts += [said(message) for message in sample.input if message["role"] == "assistant"]
     return [tuple(texts) for texts in rows]
-
-
-def _without_templates(sharing: Sharing) -> Iterator[tuple[int, str]]:
-    """People paste the customer's message, and leave the instruction that every row wraps it in."""
-    clauses = [
-        (row, _CLAUSE.findall(part.text)[:-1])
-        for row, part in zip(sharing.row.tolist(), sharing.uses, strict=True)
-        if part.kind == "wording" and ("\n" in part.text or ":" in part.text)
-    ]
-    counts = Counter(clause for _, its_clauses in clauses for clause in set(its_clauses))
-    for row, its_clauses in clauses:
-        rare = [at for at, each in enumerate(its_clauses) if counts[each] <= sharing.limits.line]
-        if rare and rare[-1] - rare[0] + 1 < len(its_clauses):
-            yield row, "".join(its_clauses[rare[0] : rare[-1] + 1])
 
 
 def _with_the_right_choice(sample: Sample) -> Iterator[Texts]:

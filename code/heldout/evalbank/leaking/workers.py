@@ -20,7 +20,7 @@ _worker_index: Index  # set only in a worker process, as it starts
 def search_all(pieces: list[Piece], index: Index, scheduler: str | None) -> Iterator[PieceResult]:
     """A result for each piece, in order."""
     batches = _batches(pieces)
-    if scheduler:
+    if scheduler and not _has_pipe(pieces):
         yield from _search_on_cluster(batches, index, scheduler)
     elif len(batches) > 1 and not _has_pipe(pieces) and _can_start_workers():
         yield from _search_on_every_core(batches, index)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from heldout.evalbank.errors import Place
 from heldout.evalbank.sources.packed import format_suffix, unpacked_bytes
@@ -20,9 +21,12 @@ def without_its_tests(path: Path, encoding: str | None) -> str | None:
         return None
     text, _ = decode(unpacked_bytes(path), Place(str(path)), encoding)
     spans = list(find(text, str(path))) if "tests" in text else []
-    for start, stop in reversed(spans):
-        text = text[:start] + "\n" * text.count("\n", start, stop) + text[stop:]
-    return text if spans else None
+    pieces: list[str] = []
+    done = 0
+    for start, stop in sorted(spans):
+        pieces += text[done:start], "\n" * text.count("\n", start, stop)
+        done = stop
+    return "".join([*pieces, text[done:]]) if spans else None
 
 
 def _tests_in_json(text: str, path: str) -> Iterator[tuple[int, int]]:
@@ -54,7 +58,15 @@ def _tests_in_yaml(text: str, path: str) -> Iterator[tuple[int, int]]:
     lines = re.split("[\n\x85\u2028\u2029]", text)
     line_starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     for document in yaml.compose_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-        for key, value in document.value if isinstance(document, yaml.MappingNode) else ():
-            if key.value == "tests":
-                start, stop = value.start_mark, value.end_mark
-                yield line_starts[start.line] + start.column, line_starts[stop.line] + stop.column
+        entries = document.value if isinstance(document, yaml.MappingNode) else []
+        tests = [value for key, value in entries if key.value == "tests"]
+        others = [value for key, value in entries if key.value != "tests"]
+        for scalar in _scalars(tests) - _scalars(others):  # an alias may lend one to a prompt
+            start, stop = scalar.start_mark, scalar.end_mark
+            yield line_starts[start.line] + start.column, line_starts[stop.line] + stop.column
+
+
+def _scalars(nodes: Any) -> set[Any]:
+    if isinstance(nodes, list | tuple):
+        return {scalar for node in nodes for scalar in _scalars(node)}
+    return {nodes} if isinstance(nodes.value, str) else _scalars(nodes.value)
