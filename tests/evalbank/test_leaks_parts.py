@@ -81,7 +81,9 @@ def test_a_template_is_no_copy_of_a_question_that_adds_one_word():
     ],
 )
 def test_a_message_is_found_without_the_template_that_its_row_has(templates):
-    messages = unrelated(90, words=5)
+    messages = [
+        each.rstrip("?") if n % 4 == 0 else each for n, each in enumerate(unrelated(90, words=5))
+    ]
     asked = [templates[n % len(templates)].format(each) for n, each in enumerate(messages)]
     hold_out(*asked[:80], tuning=asked[80:])
     assert found(f"See {messages[3]}, {messages[4]} or {messages[85]}") == [(1, "3"), (1, "4")]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from string import ascii_letters, digits
 
-_AFTER_A_CLAUSE = re.compile(r"(?<=[\n：])|(?<=[:.?!]\s)")
+_AFTER_A_CLAUSE = re.compile(r"(?<=[\n：])|(?<=:\s)")
 _BEFORE_CHOICES = re.compile(r"\n\s*(?:(?:Options|Choices):|\(?A[).] )")
 _FEWEST_ROWS = 6  # to tell a template from a coincidence
 
@@ -39,4 +39,4 @@ def _shared_start(texts: list[str]) -> str:
     ordered = sorted(texts)
     first, last = ordered[len(texts) // 4], ordered[-len(texts) // 4]
     same = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
-    return first[: len(list(same))].rstrip(ascii_letters + digits)
+    return first[: len(list(same))].rstrip(ascii_letters + digits).rstrip(".?!")

@@ -13,7 +13,7 @@ _ADDS = rb"(?: (?i: append | push | add | write | concat | print ) \w* \( | echo
 _NAME = rb"""[\w$][\w$.>-]{0,60}+ (?: \[ [\w'"\\]* \] )?"""
 _NEXT_STRING = rb"""
     (?= [ \t\r\n\v\\)+,;.&|~] ) (?! , \s* ["'`] )     # items of a list have no word between them
-    (?: (?: \) \. \w+ \( \\* " \v \\* " | \ \+ \ System\.lineSeparator\( )?  # with a line break,
+    (?: (?: \) \. \w+ \( [\\"\v]{3,6} | \ \+ \ System\.lineSeparator\( )?  # with a line break,
         [ \t\\)+,;.&|~]*+ (?: (?: \# | // | >> ) [^\n\v"]{0,60} )? \r? [\n\v]  # a line ends,
         [\s\\)+.&|~<(]{0,200}+                                                # and another starts
         (?: (?: [\w$]+ (?: \.\w+ )* \. )? %(adds)b \s*
