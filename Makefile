@@ -24,12 +24,13 @@ seeds: install
 		HELDOUT_SEED=$$seed $(BIN)/jb build . --path-output _build/seed-$$seed; \
 	done
 
-# promptfoo (which needs Node 22), Inspect, lm-eval, pre-commit and axe, for the tests to run.
+# Other people's tools, for the tests and benchmarks to run. promptfoo needs Node 22.
 clients: .clients/installed
 
 .clients/installed: Makefile
 	$(PYTHON) -m venv .clients
-	.clients/bin/python -m pip install "inspect-ai==0.3.299" "lm-eval==0.4.13" "pre-commit>=4,<5"
+	.clients/bin/python -m pip install "inspect-ai==0.3.299" "lm-eval==0.4.13" "pre-commit>=4,<5" \
+		"evalstats==0.3.3" "ppi-python==0.2.3"
 	npm install --prefix .clients --ignore-scripts --no-audit --no-fund promptfoo@0.126.0 axe-core@4
 	touch $@
 

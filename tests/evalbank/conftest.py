@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from banks import half, unrelated, write_rows
+from heldout.evalbank import build
 from heldout.evalbank.cli import main
 
 Result = namedtuple("Result", "status text")
@@ -47,3 +49,10 @@ def client(root):
         return path
 
     return find
+
+
+@pytest.fixture
+def ids():
+    """Those of each half, in a bank of 80."""
+    build(write_rows("q.jsonl", unrelated(80)))
+    return {name: [row["id"] for row in half(name)] for name in ("tuning", "heldout")}

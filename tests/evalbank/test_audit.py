@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from statsmodels.stats.proportion import proportion_confint
 
 from banks import half, unrelated, write, write_rows
-from heldout.evalbank import Options, audit, build
+from heldout.evalbank import BadInput, Options, audit, build
 from heldout.evalbank.auditing.defects import DEFECTS
 
 REPLIES = Options(answer="reply")
@@ -227,3 +227,18 @@ def test_your_own_controls_count_as_false_alarms():
     write("same.csv", "question,answer\nWhen?,The day after Sunday\n")
     report = audit("good.csv", lambda case: "Monday" in case.answer, controls="same.csv")
     assert (report.controls["rewritten"].caught, "rewritten" in report.kinds) == (1, False)
+
+
+def test_a_source_is_read_with_its_saved_columns():
+    write_rows("q.csv", [{"ask": "When?", "label": "hours", "reply": "We open at 9 each day."}])
+    build("q.csv", options=Options(question="ask", answer="reply"))
+    references = set()
+    audit("q.csv", lambda case: references.add(case.reference) is None)
+    assert references == {"We open at 9 each day."}
+
+
+def test_a_right_answer_may_be_the_reference_itself():
+    path = write_rows("q.csv", [{"question": "When?", "answer": "We open at 9 each day."}])
+    assert "rewritten" in audit(path, lambda case: True, controls=path).controls
+    with pytest.raises(BadInput, match="differs from the good one"):
+        audit(path, lambda case: True, defects=path)

@@ -5,17 +5,7 @@ import pytest
 
 from banks import commit, git, half, unrelated, write, write_rows
 from heldout.evalbank import BadInput, Options, build, check, compare
-
-
-def run(name, scores):
-    pairs = scores.items() if isinstance(scores, dict) else enumerate(scores)
-    return write_rows(name, [{"id": id, "score": score} for id, score in pairs])
-
-
-def runs(both=0, only_a=0, only_b=0, neither=0):
-    a = [1] * both + [1] * only_a + [0] * only_b + [0] * neither
-    b = [1] * both + [0] * only_a + [1] * only_b + [0] * neither
-    return run("a.csv", a), run("b.csv", b)
+from results import gaining, run, runs
 
 
 def test_eight_wins_and_one_loss_in_a_hundred(evalbank):
@@ -91,11 +81,11 @@ def test_a_table_as_people_save_it(name, content, encoding):
         ("b.csv", "id,score\n,1\n", "no id"),
         ("b.csv", "id,score\n0,1\nTotal,1\n", "looks like a total"),
         ("b.csv", "id,score,error\n0,1,\n1,0,timeout\n2,1,", "no score for the id '1'"),
-        ("b.csv", "id,score,model\n0,1,x\n1,1,x\n0,0,y\n", "several runs"),
+        ("b.csv", "id,score,model\n0,1,x\n1,1,x\n0,0,y\n", "b.csv x lacks"),
         ("b.csv", "name,score\n0,1\n", "no id column"),
         ("b.csv", "id,x,y\n0,1,1\n", "--score: x | y"),
         ("b.csv", "id,score\n", "no results"),
-        ("b.json", '{"results": {"results": [{}]}}', "not laid out as expected"),
+        ("b.json", '{"results": {"results": [{}]}}', "a result has no field 'testCase'"),
         ("b.json", '{"eval": {}, "status": "cancelled"}', "'cancelled'"),
         ("b.eval", "text", "not a whole Inspect log"),
     ],
@@ -128,18 +118,6 @@ def test_missing_rows_can_be_skipped_or_failed_but_never_in_silence():
 def test_gates(evalbank, counts, rule, status):
     assert evalbank("compare", "--fail-on", *rule.split(), "--", *runs(*counts)).status == status
     assert evalbank("compare", *runs(*counts), "--fail-on", *rule.split()).status == status
-
-
-@pytest.fixture
-def ids():
-    build(write_rows("q.jsonl", unrelated(80)))
-    return {name: [row["id"] for row in half(name)] for name in ("tuning", "heldout")}
-
-
-def gaining(ids, tuning, heldout, name="b.csv"):
-    """A run with this many right in each half."""
-    right = {*ids["tuning"][:tuning], *ids["heldout"][:heldout]}
-    return run(name, {id: int(id in right) for id in ids["tuning"] + ids["heldout"]})
 
 
 def test_overfitted_needs_the_gains_to_differ_and_not_just_the_verdicts(ids):

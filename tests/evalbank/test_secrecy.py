@@ -255,7 +255,7 @@ def promptfoo(id, prompt):
 
 
 RESULTS = {
-    "id.csv": (f"id,score\n{QUESTION},1\n", 2, "the bank does not know"),
+    "id.csv": (f"id,score\n{QUESTION},1\n", 0, "held.?out"),
     "short id.csv": (f"id,score\n{QUESTION[:23].lower()},1\n", 2, "the bank does not know"),
     "question.csv": (f"id,question\nheld-1,{QUESTION}\n", 2, "is not a score"),
     "note.csv": ("id,note\nheld-1,Xyzzynote\n", 2, "is not a score"),

@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats as scipy
 from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from heldout.stats import gain, gap, questions_needed, score, wilson
+from heldout.stats import gain, gap, holm, p_of_gain, questions_needed, score, wilson
+from simulated_runs import GRADED
 
 
 def scores(wins, losses, ties):
@@ -58,12 +60,45 @@ def test_any_scores_in_any_families_get_an_interval_that_agrees_with_p(rows):
 
 
 def test_without_families_it_is_a_t_test_with_two_more_differences():
-    a, b = np.random.default_rng(0).random((2, 30))
-    expected, result = scipy.ttest_1samp([*(b - a), -1, 1], 0), gain(a, b)
-    assert result.p == pytest.approx(expected.pvalue)
-    assert (result.estimate.low, result.estimate.high) == pytest.approx(
-        expected.confidence_interval()
+    a, b = np.random.default_rng(0).integers(1, 4, (2, 30))
+    result = gain(a, b)
+    for estimate, imagined in (result.estimate, 2), (result.cautious, 3):
+        expected = scipy.ttest_1samp([*(b - a), -imagined, imagined], 0)
+        assert (estimate.low, estimate.high) == pytest.approx(expected.confidence_interval())
+    assert (
+        result.p == p_of_gain(a, b) == pytest.approx(scipy.ttest_1samp([*(b - a), -2, 2], 0).pvalue)
     )
+
+
+@pytest.mark.parametrize("kind", ["continuous", "heavy-tailed", "ratings", "rare changes"])
+@pytest.mark.parametrize("n", [100, 400])
+def test_graded_scores_have_nearly_the_power_of_a_t_test(kind, n):
+    rng = np.random.default_rng(0)
+    equal, apart = ([GRADED[kind](rng, n, size) for _ in range(4000)] for size in (0, 2.4 / n**0.5))
+    by_t = scipy.ttest_rel(*np.transpose(apart, (1, 0, 2)), axis=1).pvalue
+    assert np.mean([p_of_gain(*runs) < 0.05 for runs in equal]) <= 0.055
+    assert np.mean([p_of_gain(*runs) < 0.05 for runs in apart]) >= np.mean(by_t < 0.05) - 0.1
+
+
+def test_the_cautious_interval_allows_for_a_rare_large_loss():
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(1000):
+        a = rng.uniform(0.8, 0.9, 100)
+        b = np.where(rng.random(100) < 0.02, 0, a + rng.normal(0, 0.005, 100))
+        covered.append(gain(a, b).cautious.low <= -0.02 * 0.85)
+    assert np.mean(covered) >= 0.95
+
+
+@pytest.mark.parametrize("n", [20, 100])
+def test_one_runs_interval_covers_for_skewed_scores(n):
+    intervals = map(score, np.random.default_rng(0).beta(8, 1, (2000, n)))
+    assert np.mean([each.low <= 8 / 9 <= each.high for each in intervals]) >= 0.94
+
+
+@settings(max_examples=20)  # statsmodels collects garbage at each call
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=30))
+def test_holm_is_statsmodels(p):
+    assert holm(p) == pytest.approx(multipletests(p, method="holm")[1])
 
 
 def test_with_many_families_it_nears_the_cluster_robust_interval():

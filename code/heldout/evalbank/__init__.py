@@ -9,7 +9,7 @@ from heldout.evalbank.errors import BadInput
 
 if TYPE_CHECKING:
     from heldout.evalbank.auditing import Audit, Case, audit
-    from heldout.evalbank.comparing import Comparison, compare
+    from heldout.evalbank.comparing import Comparison, History, compare, looks
     from heldout.evalbank.leaking import Scan, leaks
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "BadInput",
     "Case",
     "Comparison",
+    "History",
     "Options",
     "Report",
     "Scan",
@@ -25,6 +26,7 @@ __all__ = [
     "check",
     "compare",
     "leaks",
+    "looks",
     "release",
 ]
 
@@ -35,6 +37,8 @@ _HOMES = {
     "Case": "auditing",
     "compare": "comparing",
     "Comparison": "comparing",
+    "looks": "comparing",
+    "History": "comparing",
     "leaks": "leaking",
     "Scan": "leaking",
 }

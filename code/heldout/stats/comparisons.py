@@ -1,27 +1,29 @@
 """Comparing two runs on the same questions, with an interval and a p-value that always agree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import hypot, sqrt
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 
-from heldout.stats.checks import as_sample, tail
+from heldout.stats.checks import Labels, Values, as_sample, family_labels, tail
 from heldout.stats.estimate import Estimate
 from heldout.stats.intervals import share
-
-Values = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Gain:
-    """How far B is ahead of A. ``variance`` is what one question adds, for planning a test."""
+    """How far B is ahead of A. ``variance`` is what one question adds, for planning a test.
+
+    ``cautious`` also allows for rare changes that are larger than any in the sample.
+    """
 
     estimate: Estimate
     p: float
     variance: float
+    cautious: Estimate
 
 
 def gain(
@@ -37,31 +39,35 @@ def gain(
     >>> gain(before, after).estimate.value
     0.25
     """
-    before, after = as_sample(a), as_sample(b)
-    if len(before) != len(after):
-        raise ValueError(f"cannot pair {len(before)} scores with {len(after)}")
-    differences, both = after - before, np.concatenate([before, after])
-    labels = _labels(families, len(before))
-    lowest, highest = score_range(both)
-    widest = highest - lowest
-    padded = _padded(differences, labels, [-widest, widest], level)
-    if not _plain(both, labels):
-        return padded
-    wins, losses, n = int((differences > 0).sum()), int((differences < 0).sum()), len(before)
+    before, after, labels = _pairs(a, b, families)
+    graded = _graded_gain(before, after, labels, level)
+    if not (_plain(before, labels) and _plain(after, labels)):
+        return graded
+    wins, losses, n = int((after > before).sum()), int((after < before).sum()), len(before)
     low, high = _melded_low(wins, losses, n, level), -_melded_low(losses, wins, n, level)
     method = "melded interval of paired shares"
     estimate = Estimate((wins - losses) / n, low, high, "new data", n, method, level)
-    p = min(1.0, 2 * float(special.bdtr(min(wins, losses), wins + losses, 0.5)))
-    return Gain(estimate, p, padded.variance)
+    return Gain(estimate, _mcnemar(before, after), graded.variance, cautious=estimate)
+
+
+def p_of_gain(a: ArrayLike, b: ArrayLike, families: ArrayLike | None = None) -> float:
+    """The ``p`` of :func:`gain`, without the work of its interval."""
+    before, after, labels = _pairs(a, b, families)
+    if _plain(before, labels) and _plain(after, labels):
+        return _mcnemar(before, after)
+    return _graded_gain(before, after, labels, 0.95).p
 
 
 def score(scores: ArrayLike, families: ArrayLike | None = None, *, level: float = 0.95) -> Estimate:
     """One run's mean score on new questions: a Wilson interval, where that applies."""
     sample = as_sample(scores)
-    labels = _labels(families, len(sample))
+    labels = family_labels(families, len(sample))
     if _plain(sample, labels):
         return share(sample, level=level)
-    return _padded(sample, labels, 2 * [*score_range(sample)], level).estimate
+    # A few different scores may well have missed an end of their scale. Many show their spread.
+    limits = score_range(sample)
+    ends = limits if len(np.unique(sample)) <= 10 else (float(sample.min()), float(sample.max()))
+    return _padded(sample, labels, 2 * [*ends], limits, level).estimate
 
 
 def gap(a: Estimate, b: Estimate) -> Estimate:
@@ -77,18 +83,39 @@ def score_range(scores: Values) -> tuple[float, float]:
     return min(float(scores.min()), 0.0), max(float(scores.max()), 1.0)
 
 
-def _labels(families: ArrayLike | None, n: int) -> NDArray[np.intp]:
-    labels = np.arange(n) if families is None else np.unique(families, return_inverse=True)[1]
-    if labels.shape != (n,):
-        raise ValueError(f"expected a family for each of {n} scores, not {labels.shape}")
-    return labels
+def _pairs(a: ArrayLike, b: ArrayLike, families: ArrayLike | None) -> tuple[Values, Values, Labels]:
+    before, after = as_sample(a), as_sample(b)
+    if len(before) != len(after):
+        raise ValueError(f"cannot pair {len(before)} scores with {len(after)}")
+    return before, after, family_labels(families, len(before))
 
 
-def _plain(scores: Values, labels: NDArray[np.intp]) -> bool:
+def _mcnemar(before: Values, after: Values) -> float:
+    wins, losses = int((after > before).sum()), int((after < before).sum())
+    return min(1.0, 2 * float(special.bdtr(min(wins, losses), wins + losses, 0.5)))
+
+
+def _graded_gain(before: Values, after: Values, labels: Labels, level: float) -> Gain:
+    """The imagined families change as much as any question did or, to be cautious, as any could."""
+    differences = after - before
+    lowest, highest = score_range(np.concatenate([before, after]))
+    possible = (lowest - highest, highest - lowest)
+    cautious = _padded(differences, labels, [*possible], possible, level)
+    if not len(changes := np.abs(differences[differences != 0])):
+        return cautious
+    # One freak has widened the interval already, and need not be imagined twice more.
+    large = min(float(changes.max()), 2 * sqrt(np.square(changes).mean()))
+    usual = _padded(differences, labels, [-large, large], possible, level)
+    return replace(usual, cautious=cautious.estimate)
+
+
+def _plain(scores: Values, labels: Labels) -> bool:
     return bool(labels.max() + 1 == len(labels) and np.isin(scores, (0, 1)).all())
 
 
-def _padded(values: Values, labels: NDArray[np.intp], extremes: list[float], level: float) -> Gain:
+def _padded(
+    values: Values, labels: Labels, extremes: list[float], limits: tuple[float, float], level: float
+) -> Gain:
     """A t interval over families, with an imagined family at each extreme.
 
     Without those, twenty questions that all agree would give an interval of no width.
@@ -101,13 +128,13 @@ def _padded(values: Values, labels: NDArray[np.intp], extremes: list[float], lev
     freedom = sizes.sum() / typical - 1
     error = sqrt(np.square(totals - centre * sizes).sum() * (1 + 1 / freedom)) / sizes.sum()
     margin = special.stdtrit(freedom, 1 - tail(level)) * error
-    low, high = np.clip([centre - margin, centre + margin], min(extremes), max(extremes)).tolist()
+    low, high = np.clip([centre - margin, centre + margin], *limits).tolist()
     value, method = float(values.mean()), "padded t interval over families"
     estimate = Estimate(
         value, min(low, value), max(high, value), "new data", len(values), method, level
     )
     p = 2 * float(special.stdtr(freedom, -abs(centre) / error))
-    return Gain(estimate, p, float(error**2 * sizes.sum()))
+    return Gain(estimate, p, float(error**2 * sizes.sum()), cautious=estimate)
 
 
 @lru_cache(4096)

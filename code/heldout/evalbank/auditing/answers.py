@@ -7,7 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from heldout.evalbank.bank import openai_evals_row
+from msgspec.structs import replace
+
+from heldout.evalbank.bank import Bank, openai_evals_row
 from heldout.evalbank.config import Config, Options, Source
 from heldout.evalbank.families import relatives
 from heldout.evalbank.progress import quietly
@@ -73,8 +75,11 @@ class Pool:
         return {name: good for good in self.answers for name in NAME.findall(good.text)}
 
 
-def read_rows(path: str | Path, options: Options) -> Gathered:
-    config = Config(sources=[Source(str(path), answer_is="as-written")])
+def read_rows(path: str | Path, options: Options, bank: Bank | None = None) -> Gathered:
+    """A source of the bank is read with its saved columns, unless the options say otherwise."""
+    saved = bank.own_files().get(Path(path).resolve()) if bank else None
+    source = replace(saved or Source(""), path=str(path), answer_is="as-written")
+    config = Config(sources=[source])
     files = find_files(config.sources, Path(), ())
     return gather(config, files, {0: options.given(Source)}, quietly)
 

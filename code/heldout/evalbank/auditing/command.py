@@ -54,11 +54,12 @@ def audit(
     secrets = Secrets(config)
     with secrets.kept_from_errors(), as_bad_input():
         progress("planting defects")
-        good, warnings = _read_answers(answers, limit, options)
+        bank = Bank.find(config)
+        good, warnings = _read_answers(answers, limit, options, bank)
         planted = plant(good, defects, limit, controls)
         _require_plain_kinds(planted, secrets)
         cases = [each.case for each in planted]
-        showing = Showing(good, Bank.find(config), secrets)
+        showing = Showing(good, bank, secrets)
         verdicts = Verdicts()
         if write_cases is not None:
             write_for_promptfoo(cases, Path(write_cases))
@@ -89,10 +90,10 @@ def audit(
 
 
 def _read_answers(
-    path: str | Path, limit: int | None, options: Options
+    path: str | Path, limit: int | None, options: Options, bank: Bank | None
 ) -> tuple[list[GoodAnswer], list[str]]:
     """The good answers, and any warnings."""
-    gathered = read_rows(path, options)
+    gathered = read_rows(path, options, bank)
     answers = good_answers(gathered.questions)
     if not answers:
         raise BadInput("no row has an answer. Name their column with --answer.", Place(str(path)))

@@ -16,6 +16,7 @@ from heldout.evalbank.text import as_text, digest, normalise
 
 # The user's own defects or controls: named functions that edit an answer, or a file of answers.
 OwnEdits = Mapping[str, Callable[[str], str | None]] | str | Path
+_DEFECT, _CONTROL = "own", "rewritten"  # their kinds, unless they have others
 
 
 @dataclass
@@ -34,8 +35,8 @@ def plant(
     controls: OwnEdits | None = None,
 ) -> list[Planted]:
     """The same answers always give the same cases, in an order that tells a grader nothing."""
-    spoilt = [*_own_edits(answers, limit, defects or {}, "own")]
-    rewritten = [*_own_edits(answers, limit, controls or {}, "rewritten")]
+    spoilt = [*_own_edits(answers, limit, defects or {}, _DEFECT)]
+    rewritten = [*_own_edits(answers, limit, controls or {}, _CONTROL)]
     harmless = {UNTOUCHED, *CONTROLS, *(kind for kind, _, _ in rewritten)}
     if both := harmless & {*DEFECTS, *(kind for kind, _, _ in spoilt)}:
         raise BadInput(f"{min(both)!r} names both a defect and a control. Rename yours.")
@@ -68,7 +69,13 @@ def _own_edits(
         edits = [*_from_file(answers, own, usual_kind)]
     chosen = {*answers[:limit]}
     for kind, good, answer in edits:
-        if answer is not None and normalise(answer) != normalise(good.text) and good in chosen:
+        is_unchanged = answer is None or normalise(answer) == normalise(good.text)
+        # In a file of right answers, one may be the very words of the reference.
+        if (
+            answer is not None
+            and good in chosen
+            and not (is_unchanged and isinstance(own, Mapping))
+        ):
             yield kind, good, answer
 
 
@@ -83,7 +90,11 @@ def _from_file(
         good = by_question.get(row.key) or by_question.get(normalise(row.text))
         if good is None:
             raise BadInput("no good answer has this question. Copy its wording exactly.", row.place)
-        if normalise(first_answer(row)) in ("", normalise(good.text)):
-            raise BadInput("this row needs an answer that differs from the good one.", row.place)
+        answer = normalise(first_answer(row))
+        if not answer or (usual_kind == _DEFECT and answer == normalise(good.text)):
+            raise BadInput(
+                "this row needs an answer and, if wrong, one that differs from the good one.",
+                row.place,
+            )
         metadata = {standard(key): value for key, value in row.sample.metadata.items()}
         yield as_text(metadata.get("kind") or usual_kind), good, first_answer(row)

@@ -20,7 +20,14 @@ from heldout.evalbank.bank.lock import (
     remember,
     render_lock,
 )
-from heldout.evalbank.bank.looks import Looks, note_look
+from heldout.evalbank.bank.looks import (
+    Looks,
+    Sighting,
+    count_looks,
+    note_look,
+    pin_old_looks,
+    read_looks,
+)
 from heldout.evalbank.bank.secrecy import WITHHELD, HasId, Secrets
 
 __all__ = [
@@ -32,14 +39,18 @@ __all__ = [
     "Lock",
     "Looks",
     "Secrets",
+    "Sighting",
+    "count_looks",
     "is_old_format",
     "note_look",
     "one_at_a_time",
     "openai_evals_row",
     "parse_drops",
     "parse_lock",
+    "pin_old_looks",
     "promptfoo_test",
     "promptfoo_warnings",
+    "read_looks",
     "remember",
     "render_lock",
     "unix_lines",

@@ -86,6 +86,18 @@ class Bank:
         labels = relatives(questions, self.config.template_above)
         return {question.id: label for question, label in zip(questions, labels, strict=True)}
 
+    def cells(self, question: Question) -> dict[str, object]:
+        """Its columns, by their standard names. Most are in its metadata."""
+        sample = question.sample
+        variables = sample.metadata.get("vars")
+        cells = sample.metadata | (variables if isinstance(variables, dict) else {})
+        for source in self.config.sources:
+            roles = {source.answer: sample.target, source.context: sample.metadata.get("context")}
+            cells = {name: value for name, value in roles.items() if name} | cells
+        return {
+            standard(name): value for name, value in ({"target": sample.target} | cells).items()
+        }
+
     def own_files(self) -> dict[Path, Source | None]:
         """The config, the built files and the sources, resolved. Each source has its settings."""
         files: dict[Path, Source | None] = {}
@@ -106,15 +118,7 @@ class Bank:
         return parse_lock(read_text(path), str(path)) if path.exists() else {}
 
     def _in_its_group(self, question: Question) -> Question:
-        """The group column is in the metadata, unless it also had another role."""
-        sample = question.sample
-        variables = sample.metadata.get("vars")
-        cells = sample.metadata | (variables if isinstance(variables, dict) else {})
-        for source in self.config.sources:
-            roles = {source.answer: sample.target, source.context: sample.metadata.get("context")}
-            cells = {name: value for name, value in roles.items() if name} | cells
-        cells = {standard(name): value for name, value in cells.items()}
-        group = group_name(self.config.group, cells.get(standard(self.config.group)))
+        group = group_name(self.config.group, self.cells(question).get(standard(self.config.group)))
         return replace(question, names=[*question.names, group]) if group else question
 
     def _read(self, half: Half, parse: Callable[[bytes, Place], _Row | None]) -> list[_Row]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from heldout.evalbank.bank import HasId, Secrets, one_at_a_time
+from heldout.evalbank.bank import Bank, HasId, Secrets, one_at_a_time, pin_old_looks
 from heldout.evalbank.building.plan import make_plan
 from heldout.evalbank.building.report import Report
 from heldout.evalbank.building.request import Paths, Request
@@ -29,9 +29,14 @@ def build(
     return _write(Request(locate(config), progress, sources, _listed(seen), options, new_split))
 
 
-def release(*ids: str, config: WhichConfig = NEAREST, progress: Progress = quietly) -> Report:
-    """Build, and move these questions and their families to tuning for good."""
-    return _write(Request(locate(config), progress, release=ids))
+def release(
+    *ids: str, all: bool = False, config: WhichConfig = NEAREST, progress: Progress = quietly
+) -> Report:
+    """Build, and move these questions and their families to tuning for good.
+
+    With ``all``, move every question that was held out before this build.
+    """
+    return _write(Request(locate(config), progress, release=ids, release_all=all))
 
 
 def check(
@@ -76,6 +81,8 @@ def _write(request: Request) -> Report:
     with before.kept_from_errors(), as_bad_input(_NOTHING_LOST), one_at_a_time(request.config):
         plan = make_plan(request)
         before.read_now()
+        if request.release_all and plan.report.ok and plan.folder.looks.exists():
+            pin_old_looks(Bank.open(request.config))
         for path, content in plan.writes.items():
             request.progress(f"writing {path}")
             if content is None:

@@ -80,7 +80,11 @@ def make_plan(request: Request) -> Plan:
         untouched = {path: content for path, content in on_disk.items() if path != folder.lock}
         outcome = _Outcome(roster.recorded(history.lock, history.halves), untouched)
     else:
-        required = required_halves(roster, request.release)
+        placed = zip(roster.questions, history.halves, strict=True)
+        held_out = (
+            [each.id for each, half in placed if half == "heldout"] if request.release_all else []
+        )
+        required = required_halves(roster, [*request.release, *held_out])
         outcome = _split(roster, history, required, config, folder)
     if stored.is_empty and distinct.disputed:
         quotable = unless_meant_for_heldout(gathered.questions)

@@ -25,6 +25,7 @@ class Request:
     new_split: bool = False
     only_checking: bool = False
     release: Sequence[str] = ()
+    release_all: bool = False
 
 
 def configure(request: Request, saved: Config | None) -> tuple[Config, dict[int, dict[str, Any]]]:

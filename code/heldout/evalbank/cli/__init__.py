@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from heldout.evalbank.cli import terminal
 from heldout.evalbank.cli.arguments import parse
-from heldout.evalbank.cli.lines import Line
 from heldout.evalbank.cli.responses import BAD_INPUT, FINDING, INTERRUPTED, Response
 from heldout.evalbank.errors import BadInput
+from heldout.evalbank.lines import Line
 
 
 def main(argv: Sequence[str] | None = None) -> int:

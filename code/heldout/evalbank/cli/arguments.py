@@ -15,7 +15,8 @@ COMMANDS = {
     "release": "move held-out questions, with their families, to tuning for good",
     "leaks": "find held-out questions in prompts or training text",
     "audit": "measure a grader on planted defects",
-    "compare": "say whether run B beats run A, in each half",
+    "compare": "say whether run B beats run A in each half, or rank many runs",
+    "looks": "list the results so far on the held-out half",
 }
 
 
@@ -41,8 +42,9 @@ def parse(argv: Sequence[str] | None) -> Namespace:
         "--config", type=Path, default=NEAREST, metavar="FILE", help=f"default: {USUAL_NAME}"
     )
     command.add_argument("--json", action="store_true", help="print the report as JSON")
-    if "not-within" in words[:-1]:  # the one option that sometimes takes two words
-        at = words.index("not-within")
-        words[at : at + 2] = [" ".join(words[at : at + 2])]
+    for spelling in "not-within", "--fail-on=not-within":  # the one option of two words
+        if spelling in words[:-1]:
+            at = words.index(spelling)
+            words[at : at + 2] = [" ".join(words[at : at + 2])]
     # Unlike the top parser, a command's own lets files and options come in any order.
     return command.parse_intermixed_args(words, Namespace(command=name, module=module, words=words))

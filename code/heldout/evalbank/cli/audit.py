@@ -7,8 +7,8 @@ from os.path import commonprefix
 
 from heldout.evalbank.auditing import TIMEOUT, Audit, Case, Tally, audit
 from heldout.evalbank.cli.columns import add_reading_options, given_options
-from heldout.evalbank.cli.lines import Line, aligned, bar, count, quoted, warned
 from heldout.evalbank.cli.responses import CLEAN, FINDING, Response
+from heldout.evalbank.lines import Line, aligned, bar, count, quoted, warned
 from heldout.evalbank.progress import Progress
 
 _FINDINGS = {

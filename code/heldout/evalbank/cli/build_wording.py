@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 from heldout.evalbank.building import Change, NewSource, Report
-from heldout.evalbank.cli.lines import Line, abridged, count, quoted, warned
 from heldout.evalbank.config import NEAREST, WhichConfig, locate
 from heldout.evalbank.errors import Place
+from heldout.evalbank.lines import Line, abridged, count, quoted, warned
 
 
 def describe(report: Report, arguments: Namespace) -> Iterator[Line]:

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from heldout.evalbank.cli.lines import Line, abridged, count, warned
 from heldout.evalbank.cli.responses import BAD_INPUT, CLEAN, FINDING, Response
 from heldout.evalbank.errors import BadInput, Place
 from heldout.evalbank.leaking import MODEL, SIMILARITY, Leak, Scan, leaks
+from heldout.evalbank.lines import Line, abridged, count, warned
 from heldout.evalbank.progress import Progress
 
 _MOST_NAMED = 5

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from heldout.evalbank.cli.lines import Line
+from heldout.evalbank.lines import Line
 
 CLEAN, FINDING, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 

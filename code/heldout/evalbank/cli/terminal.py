@@ -10,7 +10,7 @@ from typing import TextIO
 
 import msgspec
 
-from heldout.evalbank.cli.lines import Line
+from heldout.evalbank.lines import Line
 from heldout.evalbank.progress import Progress
 
 # Control characters, line separators, and the marks that reverse the direction of text.

@@ -1,98 +1,124 @@
-"""Says whether B beats A, in each half."""
+"""Says whether B beats A in each half, or ranks many runs."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from heldout import stats
-from heldout.evalbank.bank import WITHHELD, Bank, Secrets, note_look
-from heldout.evalbank.comparing.files import read_runs
-from heldout.evalbank.comparing.pairs import Missing, Paired, by_half, pair
-from heldout.evalbank.comparing.report import Comparison, Gap
-from heldout.evalbank.comparing.runs import Run
-from heldout.evalbank.comparing.verdicts import changes, fails, summarise
+from heldout.evalbank.bank import WITHHELD, Bank, Secrets, Sighting, count_looks, note_look
+from heldout.evalbank.comparing.choosing import choose, runs_in
+from heldout.evalbank.comparing.evidence import Evidence, family_numbers, stated_families
+from heldout.evalbank.comparing.gates import fails, read_margin
+from heldout.evalbank.comparing.halves import Which, by_half, gaps_in, name_by_the_bank
+from heldout.evalbank.comparing.marks import marks_in, read_labels, with_marks
+from heldout.evalbank.comparing.page import write_page
+from heldout.evalbank.comparing.pairs import Missing, pair
+from heldout.evalbank.comparing.ranking import rank
+from heldout.evalbank.comparing.report import Comparison, Gap, Gate
+from heldout.evalbank.comparing.results import Columns
+from heldout.evalbank.comparing.scales import is_lower_better, require_one_scale
+from heldout.evalbank.comparing.slices import slice_names, slices_of
+from heldout.evalbank.comparing.verdicts import changes, summarise
+from heldout.evalbank.comparing.wording import finding
 from heldout.evalbank.config import NEAREST, WhichConfig
 from heldout.evalbank.errors import BadInput, Quoting, as_bad_input
 from heldout.evalbank.progress import Progress, quietly
-from heldout.evalbank.questions import HALVES
-
-Which = Literal["tuning", "heldout", "both"]
-Gate = Literal["worse", "not-within"]
 
 
 def compare(
     a: str | Path,
     b: str | Path | None = None,
-    *,
+    *more: str | Path,
     score: str | None = None,
+    lower_is_better: bool | None = None,
+    same_scale: bool = False,
+    id: str | None = None,
     runs: Sequence[int] = (),
+    runs_by: str | None = None,
     missing: Missing = "refuse",
     half: Which | None = None,
+    by: str | None = None,
+    labels: str | Path | Sequence[str | Path] = (),
     fail_on: Gate | None = None,
-    margin: float | None = None,
+    margin: float | str | None = None,
+    allow_partial: bool = False,
+    html: str | Path | None = None,
     config: WhichConfig | None = NEAREST,
     use_bank: bool = True,
     progress: Progress = quietly,
 ) -> Comparison:
-    """Compare two runs, or put an interval on one. A look at the held-out half is logged.
+    """Put an interval on one run, compare two, or rank more. A look at the held-out half is logged.
 
-    ``runs`` picks by number, from 1, where the files hold more than two. With ``fail_on``, only
-    the tuning half is read unless ``half`` says otherwise. ``use_bank=False``, like
+    The options are those of the command. ``runs`` picks by number, from 1. ``labels`` has a file
+    for each run, and ``margin`` may be a text such as ``"2%"``. ``use_bank=False``, like
     ``config=None``, treats all rows as one set. Held-out text is withheld all the same.
     """
-    _require_known(missing, Missing)
-    _require_known(half, Which)
-    _require_known(fail_on, Gate)
-    if (fail_on == "not-within") != (margin is not None) or not (margin is None or margin >= 0):
-        raise BadInput("--fail-on is either worse, or not-within and a margin such as 0.02.")
+    for given, choices in (missing, Missing), (half, Which), (fail_on, Gate):
+        _require_known(given, choices)
     secrets = Secrets(NEAREST if config is None else config)
     with secrets.kept_from_errors(), as_bad_input():
         progress("reading the results")
-        found = [run for path in (a, b) if path is not None for run in read_runs(Path(path))]
-        chosen = _choose([_safely_named(run, secrets) for run in found], runs)
-        if fail_on and len(chosen) == 1:
-            raise BadInput("--fail-on needs two runs. Name the baseline first, and then the new.")
+        paths = [Path(path) for path in (a, b, *more) if path is not None]
+        chosen = choose(runs_in(paths, Columns(id, score, runs_by), secrets), runs, fail_on, half)
         names = [run.choose_score(score) for run in chosen]
+        is_lower = is_lower_better(chosen, names, lower_is_better)
+        marked = read_labels([labels] if isinstance(labels, str | Path) else labels, chosen, id)
 
-        # Line the runs up, within each half.
         progress("reading the bank")
         bank = Bank.find(config) if use_bank and config is not None else None
-        halves, warnings = _halves(chosen, bank, half or ("tuning" if fail_on and bank else None))
-        paired = {name: pair(each, names, missing) for name, each in halves.items()}
-        warnings += [warning for each in paired.values() for warning in each.warnings]
-        if names[0] != names[-1]:
-            warnings.insert(0, Quoting(f"A's score is {names[0]}, and B's is {names[-1]}.", names))
-        shares = all(0 <= x <= 1 for each in paired.values() for run in each.scores for x in run)
-        if margin is not None and margin >= 1 and shares:
-            raise BadInput(f"no loss could exceed {margin:g}. For points, write {margin:g}%.")
+        if bank:
+            name_by_the_bank([*chosen, *marked], bank)
+            half = half or ("tuning" if fail_on or len(chosen) > 2 else None)
+        halves, warnings = by_half(chosen, bank, half)
+        warnings += (
+            gaps_in(halves, bank, must_cover=bool(fail_on) and not allow_partial) if bank else []
+        )
+        warnings += [warning for run in chosen for warning in run.warnings]
+        if len(set(names)) > 1:
+            warnings.insert(
+                0, Quoting(f"the runs' scores differ: {', '.join(dict.fromkeys(names))}.", names)
+            )
 
-        # Estimate the gain in each. Of the held-out half, nothing but that is reported.
-        families = bank.families() if bank else _stated_families(chosen)
-        results, estimates = {}, {}
-        for name, each in paired.items():
-            results[name], estimates[name] = summarise(each, _labels(each, families))
-        heldout, listed = paired.get("heldout"), paired.get("tuning") or paired.get("all")
-        looks = note_look(bank, heldout.ids, heldout.scores) if bank and heldout else None
-        changed = changes(listed, bank) if listed and len(chosen) == 2 else []
+        # Line the runs up within each half, with each question's family and any marks.
+        families = bank.families() if bank else stated_families(chosen)
+        evidence, rows = {}, {}
+        for name, parts in halves.items():
+            paired = pair(parts, names, missing, is_lower)
+            if not same_scale:
+                require_one_scale(paired, parts, is_lower)
+            evidence[name] = Evidence(
+                paired.ids, paired.scores, family_numbers(paired.ids, families), is_lower
+            )
+            rows[name] = paired.rows
+            warnings += paired.warnings
+        if marked:
+            evidence, doubts = with_marks(
+                evidence, [*map(marks_in, marked, chosen)], chosen, bool(half)
+            )
+            warnings += doubts
 
-    gap = _gap(estimates) if len(estimates) == len(chosen) == 2 else None
-    failed = [name for name, each in results.items() if fail_on and fails(each, margin)]
-    if secrets.withhold_ids(changed):
-        warnings.append("some ids are held-out text, and are withheld. Use the bank's own ids.")
-    return Comparison(
-        ok=not failed,
-        runs=[run.name for run in chosen],
-        score=secrets.in_quote(names[0]) if " " in names[0] else names[0],
-        shares=shares,
-        halves=results,
-        gap=gap,
-        overfitted=gap is not None and gap.low > 0 and estimates["tuning"].value > 0,
-        failed=failed,
-        changed=changed,
-        looks=looks,
-        warnings=[secrets.in_message(warning) for warning in warnings],
-    )
+        report = Comparison(
+            runs=[run.name for run in chosen],
+            score=names[0],
+            lower_is_better=is_lower,
+            by=by,
+            gate=fail_on,
+            warnings=warnings,
+        )
+        report.shares = all(each.are_shares for each in evidence.values())
+        report.margin = read_margin(margin, fail_on, report.shares)
+        _estimate(report, evidence, rows, slice_names(by, chosen, bank) if by else None, bank)
+        _withhold(report, secrets)
+        report.finding = finding(report)
+
+        # The look comes last, so that a command that is refused spends none.
+        look = _look(report, evidence["heldout"]) if "heldout" in evidence else None
+        report.looks = count_looks(bank, look) if bank and look else None
+        if html is not None:
+            write_page(report, Path(html))
+        if bank and look:
+            report.looks = note_look(bank, look)
+    return report
 
 
 def _require_known(given: str | None, choices: object) -> None:
@@ -100,61 +126,59 @@ def _require_known(given: str | None, choices: object) -> None:
         raise BadInput(f"{given!r} is not one of: {', '.join(get_args(choices))}.")
 
 
-def _safely_named(run: Run, secrets: Secrets) -> Run:
-    """promptfoo names a run by its prompt, and a question may have leaked into that."""
-    if run.prompt and (secrets.is_cell(run.prompt) or secrets.has_passage(run.prompt)):
-        return replace(run, name=run.name.removesuffix(run.prompt) + WITHHELD)
-    return run
+def _estimate(
+    report: Comparison,
+    evidence: dict[str, Evidence],
+    rows: dict[str, int],
+    slicing: dict[str, str] | None,
+    bank: Bank | None,
+) -> None:
+    """Fills the report in. Of the held-out half, no single question is reported."""
+    estimates = {}
+    for name, each in evidence.items():
+        if len(report.runs) > 2:
+            report.ranking, leader = rank(each, report.runs)
+            each = each.of_run(leader)
+        report.halves[name], estimates[name] = summarise(each, rows[name])
+        slices = slices_of(name, each, slicing) if slicing else []
+        report.slices += slices
+        if name != "heldout" and len(report.runs) == 2:
+            report.changed = changes(each, bank)
+        if report.gate and fails(report.halves[name], slices, report.margin):
+            report.ok, report.failed = False, [*report.failed, name]
+
+    if len(estimates) == len(report.runs) == 2:
+        gap, upwards = (
+            stats.gap(estimates["tuning"], estimates["heldout"]),
+            evidence["tuning"].upwards,
+        )
+        report.gap = Gap(gap.value, gap.low, gap.high)
+        report.overfitted = (
+            min(upwards * x for x in (gap.low, gap.high, estimates["tuning"].value)) > 0
+        )
 
 
-def _choose(runs: list[Run], numbers: Sequence[int]) -> list[Run]:
-    if not numbers and len(runs) <= 2:
-        return runs
-    if not 0 < len(numbers) <= 2 or not all(1 <= number <= len(runs) for number in numbers):
-        listed = "; ".join(f"{number} is {run.name}" for number, run in enumerate(runs, 1))
-        raise BadInput(f"choose A and B by number, as in --runs 1,2. Here {listed}.")
-    return [runs[number - 1] for number in numbers]
+def _withhold(report: Comparison, secrets: Secrets) -> None:
+    if secrets.withhold_ids(report.changed):
+        report.warnings.append(
+            "some ids are held-out text, and are withheld. Use the bank's own ids."
+        )
+    if " " in report.score:
+        report.score = secrets.in_quote(report.score)
+    for each in report.slices:
+        if secrets.is_cell(each.name) or secrets.has_passage(each.name):
+            each.name = WITHHELD
+    report.warnings = [secrets.in_message(warning) for warning in report.warnings]
 
 
-def _halves(
-    runs: list[Run], bank: Bank | None, which: Which | None
-) -> tuple[dict[str, list[Run]], list[str]]:
-    """The part of each run that lies in each half to be reported, and any warnings."""
-    if bank is None:
-        if which:
-            raise BadInput("--half needs a bank. Run this beside evalbank.toml, or give --config.")
-        return {"all": runs}, []
-    parts = [(run, by_half(run, bank.half_of)) for run in runs]
-    halves: dict[str, list[Run]] = {}
-    warnings = []
-    for half in HALVES:
-        if which not in (None, "both", half):
-            continue
-        lacking = [run.name for run, part in parts if half not in part]
-        if not lacking:
-            halves[half] = [replace(run, attempts=part[half]) for run, part in parts]
-            attempted = {attempt.id for run in halves[half] for attempt in run.attempts}
-            if left := sum(question.id not in attempted for question in bank.halves[half]):
-                warnings.append(f"{left:,} of the {half} half's questions were not run.")
-        elif which:
-            raise BadInput(f"{lacking[0]} has no {half} question. Run that half, or change --half.")
-        elif len(lacking) < len(runs):
-            warnings.append(f"{lacking[0]} has no {half} question, so that half is left out.")
-    if not halves:
-        raise BadInput("the two runs cover different halves. Run both on the same questions.")
-    return halves, warnings
-
-
-def _stated_families(runs: list[Run]) -> dict[str, str]:
-    """By id, from a table's family column."""
-    return {each.id: each.family for run in runs for each in run.attempts if each.family}
-
-
-def _labels(paired: Paired, families: Mapping[str, object]) -> list[str]:
-    """Each question's family. One with no relatives is a family by itself."""
-    return [f"family {families[id]}" if id in families else f"id {id}" for id in paired.ids]
-
-
-def _gap(gains: dict[str, stats.Estimate]) -> Gap:
-    gap = stats.gap(gains["tuning"], gains["heldout"])
-    return Gap(gap.value, gap.low, gap.high)
+def _look(report: Comparison, evidence: Evidence) -> Sighting:
+    result = report.halves["heldout"]
+    return Sighting.of(
+        evidence.ids,
+        evidence.scores.tolist() + ([] if evidence.marks is None else evidence.marks.tolist()),
+        runs=report.runs,
+        score=report.score,
+        scores=[result.a] if result.b is None else [result.a, result.b],
+        low=result.low,
+        high=result.high,
+    )

@@ -1,86 +1,118 @@
 """Lining runs up, question by question, and refusing to lose a row in silence."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import fsum
+from math import fsum, nan
 from typing import Literal
 
-from heldout.evalbank.comparing.runs import Attempt, Run, as_number
+import numpy as np
+from numpy.typing import NDArray
+
+from heldout.evalbank.comparing.results import Attempt, Run, as_number
 from heldout.evalbank.errors import BadInput
+from heldout.evalbank.lines import some_ids
 
 Missing = Literal["refuse", "skip", "fail"]
-_CHOICE = "Run those again, or give --missing skip to leave them out, or --missing fail to score 0."
+Scores = NDArray[np.float64]  # a row for each run, and a column for each question
+
+_CHOICE = (
+    "Run those again, or give --missing skip to leave them out, or --missing fail to give them the "
+    "worst score."
+)
 
 
 @dataclass
 class Paired:
     ids: list[str]
-    scores: list[list[float]]  # for each run, each question's mean over its repeats
+    scores: Scores  # each question's mean over its repeats
+    given: Scores  # the same, before any gap was filled
     rows: int
     warnings: list[str]
 
 
-def by_half(run: Run, half_of: Callable[[str], str | None]) -> dict[str, list[Attempt]]:
-    halves: dict[str | None, list[Attempt]] = defaultdict(list)
-    for attempt in run.attempts:
-        halves[half_of(attempt.id)].append(attempt)
-    if unknown := halves.get(None):
-        raise BadInput(
-            f"the bank does not know {_some([each.id for each in unknown])}. Use the ids in its "
-            "halves or, if these results have nothing to do with it, give --no-bank.",
-            unknown[0].place,
-        )
-    return {half: attempts for half, attempts in halves.items() if half}
-
-
-def pair(runs: Sequence[Run], names: Sequence[str], missing: Missing) -> Paired:
+def pair(
+    runs: Sequence[Run], names: Sequence[str], missing: Missing, lower_is_better: bool
+) -> Paired:
     """``names`` holds the score to use from each run."""
-    means, warnings = [], []
-    for run, name in zip(runs, names, strict=True):
-        scored, errored = _means(run, name, missing)
-        means.append(scored)
-        if errored:
-            lost = _some([each.id for each in errored])
-            problem = f"{errored[0].place}: an error left no score for {lost}"
-            warnings.append(_refuse_or_warn(problem, missing))
+    _require_the_same_questions(runs)
+    repeats, errors = zip(*map(scores_by_id, runs, names), strict=True)
+    if not all(repeats):
+        run = runs[[*map(bool, repeats)].index(False)]
+        raise BadInput(f"no row of {run.name} has a score. Did every one fail?")
     ids = sorted({attempt.id for run in runs for attempt in run.attempts})
-    for run in runs:
-        if absent := sorted({*ids} - {attempt.id for attempt in run.attempts}):
-            problem = f"{run.name} lacks {_some(absent)}, which the other run has"
-            warnings.append(_refuse_or_warn(problem, missing))
-    if missing == "skip":
-        ids = [id for id in ids if all(id in each for each in means)]
+    given = means(repeats, ids)
+    worst = _worst(given, lower_is_better)
+
+    problems = [
+        f"{errored[0].place}: an error left no score for {some_ids([each.id for each in errored])}"
+        for errored in errors
+        if errored
+    ]
+    for run, scored, errored in zip(runs, repeats, errors, strict=True):
+        if len(scored) < len(ids) and (absent := {*ids} - {*scored, *(e.id for e in errored)}):
+            problems.append(f"{run.name} lacks {some_ids(sorted(absent))}, which another run has")
+    if problems and missing == "refuse":
+        raise BadInput(f"{problems[0]}. {_CHOICE}")
+    outcome = "left out" if missing == "skip" else f"scored {worst:g}"
+
+    scores = given
+    if problems and missing == "skip":
+        whole = np.flatnonzero(~np.isnan(given).any(axis=0))
+        ids = [ids[at] for at in whole.tolist()]
+        scores = given = given[:, whole]
+    elif problems:
+        for scored, errored in zip(repeats, errors, strict=True):
+            for attempt in errored:
+                scored[attempt.id].append(worst)
+        scores = np.nan_to_num(means(repeats, ids), nan=worst)
     if not ids:
         raise BadInput("no question has a score in every run. Check that their ids match.")
-    scores = [[each.get(id, 0.0) for id in ids] for each in means]
-    return Paired(ids, scores, max(len(run.attempts) for run in runs), warnings)
+    rows = max(sum(len(scored.get(id, ())) for id in ids) for scored in repeats)
+    return Paired(
+        ids, scores, given, max(rows, len(ids)), [f"{each}: {outcome}." for each in problems]
+    )
 
 
-def _means(run: Run, name: str, missing: Missing) -> tuple[dict[str, float], list[Attempt]]:
-    """Each question's mean score, and the attempts that have none."""
+def scores_by_id(run: Run, name: str) -> tuple[dict[str, list[float]], list[Attempt]]:
+    """Each question's scores, and the attempts that have none."""
     repeats, errored = defaultdict(list), []
     for attempt in run.attempts:
         value = as_number(attempt.scores.get(name), attempt.place)
         if value is None:
             errored.append(attempt)
-        if value is not None or missing == "fail":
-            repeats[attempt.id].append(value or 0.0)
-    return {id: _rounded(fsum(values) / len(values)) for id, values in repeats.items()}, errored
+        else:
+            repeats[attempt.id].append(value)
+    return repeats, errored
 
 
-def _rounded(mean: float) -> float:
+def means(repeats: Sequence[dict[str, list[float]]], ids: list[str]) -> Scores:
+    """NaN where there is no score."""
+    return np.array([[_mean(each[id]) if id in each else nan for id in ids] for each in repeats])
+
+
+def _mean(values: list[float]) -> float:
     """Rounding errors must not count as wins and losses."""
-    return float(f"{mean:.13g}")
+    if len(values) == 1 and values[0].is_integer():
+        return values[0]
+    return float(f"{fsum(values) / len(values):.13g}")
 
 
-def _refuse_or_warn(problem: str, missing: Missing) -> str:
-    if missing == "refuse":
-        raise BadInput(f"{problem}. {_CHOICE}")
-    return f"{problem}: {'left out' if missing == 'skip' else 'scored 0'}."
+def _worst(given: Scores, lower_is_better: bool) -> float:
+    """Zero is the best of negative scores, and of costs."""
+    if not lower_is_better:
+        return min(float(np.nanmin(given)), 0.0)
+    return max(float(np.nanmax(given)), 1.0)
 
 
-def _some(ids: list[str]) -> str:
-    ids = list(dict.fromkeys(ids))
-    listed = ", ".join(map(repr, ids[:3])) + (", ..." if ids[3:] else "")
-    return f"{len(ids):,} ids ({listed})" if ids[1:] else f"the id {listed}"
+def _require_the_same_questions(runs: Sequence[Run]) -> None:
+    seen: dict[str, Attempt] = {}
+    for run in runs:
+        for attempt in run.attempts if run.attempts[0].fingerprint else ():
+            if (first := seen.setdefault(attempt.id, attempt)).fingerprint != attempt.fingerprint:
+                raise BadInput(
+                    f"the id {attempt.id!r} is only a position, and is another question's at "
+                    f"{first.place}: their doc_hash or target differs. Run both on one data set, "
+                    "or name a field that identifies each question with --id.",
+                    attempt.place,
+                )

@@ -1,6 +1,7 @@
 """Reading questions from the files that people keep them in."""
 
-from heldout.evalbank.sources.chats import said
+from heldout.evalbank.sources.cells import unpacked
+from heldout.evalbank.sources.chats import is_a_message, read_chat, said
 from heldout.evalbank.sources.choices import choice_name
 from heldout.evalbank.sources.columns import OTHER_NAMES, ROLES, standard
 from heldout.evalbank.sources.files import read_table
@@ -24,10 +25,13 @@ __all__ = [
     "find_files",
     "gather",
     "guess_separator",
+    "is_a_message",
+    "read_chat",
     "read_documents",
     "read_table",
     "said",
     "standard",
     "text",
+    "unpacked",
     "without_its_tests",
 ]

@@ -53,3 +53,9 @@ def bar(low: float, value: float, high: float, scale: tuple[float, float], width
     marks[at(0)] = "+" if low <= 0 <= high else "|"
     marks[at(value)] = "o"
     return "".join(marks)
+
+
+def some_ids(ids: list[str]) -> str:
+    ids = list(dict.fromkeys(ids))
+    listed = ", ".join(repr(id[:80]) for id in ids[:3]) + (", ..." if ids[3:] else "")
+    return f"{len(ids):,} ids ({listed})" if ids[1:] else f"the id {listed}"
