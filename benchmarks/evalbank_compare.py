@@ -1,6 +1,6 @@
 """`compare` beside evalstats: time, and then coverage and power. Prints Markdown tables.
 
-Run `make clients` first, and set HELDOUT_PUBLIC_DATA. An argument sets the number of trials.
+Run `make clients` first, and set HELDOUT_PUBLIC_DATA. Give `speed` or `accuracy` for just one.
 """
 
 import json
@@ -61,20 +61,20 @@ def settings(rng):
         )
         return with_marks(people[drawn], gpt_4[drawn], marks)
 
-    for name, draw in ("a biased judge", simulated), ("GPT-4 on NQ301", real):
-        for marks in 50, 200:
-            yield (
-                f"{name}, {marks} marks",
-                lambda m=1000, d=draw, k=marks: d(k if m == 1000 else m, m),
-                (),
-            )
+    for name, draw, marks in ("a biased judge", simulated, 50), ("GPT-4 on NQ301", real, 100):
+        yield (
+            f"{name}, {marks} marks",
+            lambda m=1000, d=draw, k=marks: d(k if m == 1000 else m, m),
+            (),
+        )
 
 
-def accuracy(folder, count):
+def accuracy(folder):
     print("\n| Scores, questions | Coverage | evalstats | Power | evalstats | t test |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, draw, scale in settings(np.random.default_rng(0)):
         scores, marks = draw(4_000_000)
+        count = 2000 if marks is None else 200  # evalstats takes seconds to correct a judge
         truth = np.diff(np.mean(scores if marks is None else marks, axis=1))[0]
         scores, marks = (
             np.array(each) for each in zip(*(draw() for _ in range(count)), strict=True)
@@ -144,7 +144,7 @@ def speed(folder):
                 "--label-selection",
                 "random",
             ]
-        (command, _), (peer, _) = medians([ours, theirs], folder, times=3)
+        (command, _), (peer, _) = medians([ours, theirs], folder, times=3 if runs == 2 else 1)
         for _ in range(2):
             start = time.perf_counter()
             evalbank.compare(*files, labels=labels if marks else (), config=None)
@@ -157,5 +157,6 @@ def speed(folder):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        speed(Path(scratch))
-        accuracy(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 2000)
+        for section in speed, accuracy:
+            if sys.argv[1:] in ([], [section.__name__]):
+                section(Path(scratch))
