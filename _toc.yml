@@ -41,6 +41,7 @@ parts:
           - file: book/reference/evalbank-leaks
           - file: book/reference/evalbank-audit
           - file: book/reference/evalbank-compare
+          - file: book/reference/evalbank-ci
           - file: book/reference/evalbank-tools
           - file: book/reference/evalbank-commands
       - file: book/reference/writing

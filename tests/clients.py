@@ -19,8 +19,14 @@ def run_promptfoo(client, config, status=0, outputs=("out.json",)):
     run(
         *(client("promptfoo"), "eval", "-c", "config.json", "--no-cache", "-o", *outputs),
         status=status,
-        NODE_OPTIONS=f'--require "{Path(__file__).with_name("offline.cjs")}"',
-        PROMPTFOO_CONFIG_DIR=str(Path("promptfoo").resolve()),
-        PROMPTFOO_DISABLE_TELEMETRY="1",
-        PROMPTFOO_DISABLE_UPDATE="1",
+        **offline_promptfoo(Path("promptfoo").resolve()),
     )
+
+
+def offline_promptfoo(home):
+    return {
+        "NODE_OPTIONS": f'--require "{Path(__file__).with_name("offline.cjs")}"',
+        "PROMPTFOO_CONFIG_DIR": str(home),
+        "PROMPTFOO_DISABLE_TELEMETRY": "1",
+        "PROMPTFOO_DISABLE_UPDATE": "1",
+    }
