@@ -52,10 +52,9 @@ def looks(*, config: WhichConfig = NEAREST) -> History:
 
 
 def describe(history: History, *, as_markdown: bool) -> Iterator[Line]:
-    yield Line(
-        f"The held-out half has had {count(history.count, 'distinct look')}. "
-        f"{history.unseen:,} of its questions have had none."
-    )
+    yield Line(f"The held-out half has had {count(history.count, 'distinct look')}.")
+    if history.count and history.unseen:
+        yield Line(f"{history.unseen:,} of its questions have had none.")
     table = [["runs", "date", "n", "held out now", "scores", "95% interval"]]
     for look in history.looks:
         runs = f"{' to '.join(look.runs)} ({look.score})" if look.runs else "(not recorded)"
