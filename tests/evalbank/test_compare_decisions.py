@@ -140,6 +140,44 @@ def test_marks_correct_a_judge_that_favours_one_run(evalbank):
     assert "once for each run" in evalbank("compare", *files, "--labels", labels[0]).text
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "outcome"),
+    [
+        ("id,score,human_verdict", "1,{mark}", 0.5),
+        ("id,label,error", "{mark},wrong date", 0.5),
+        ("id,score", "{mark}", 0.5),
+        ("id,score,correct", "1,{mark}", "call the column of marks label"),
+        ("id,label,run", "{mark},run {mark}", "several runs"),
+    ],
+)
+def test_marks_as_people_save_them(header, row, outcome):
+    lines = [f"{n},{row.format(mark=n % 2)}" for n in range(20)]
+    files = run("a.csv", [1] * 99), write("h.csv", "\n".join([header, *lines]))
+    if isinstance(outcome, str):
+        with pytest.raises(BadInput, match=outcome):
+            compare(files[0], labels=files[1])
+    else:
+        assert compare(files[0], labels=files[1]).halves["all"].a == outcome
+
+
+def test_fifty_marks_cannot_promise_that_no_loss_is_rare_and_large():
+    scores = np.random.default_rng(0).uniform(0.8, 0.9, 500).tolist()
+    path, labels = run("a.csv", scores), run("h.csv", scores[:50])
+    assert not compare(path, path, labels=[labels] * 2, fail_on="not-within", margin=0.03).ok
+
+
+def test_small_held_out_slices_are_joined(ids):
+    rows = [{"id": id, "score": 1, "reply": f"It is {n}"} for n, id in enumerate(ids["heldout"])]
+    assert [each.n for each in compare(write_rows("a.csv", rows), by="reply").slices] == [40]
+
+
+def test_the_finding_does_not_hide_a_failed_gate(ids):
+    report = compare(
+        gaining(ids, 30, 0, "a.csv"), gaining(ids, 0, 30), fail_on="worse", half="both"
+    )
+    assert report.finding.endswith("and the gate failed on the tuning half.")
+
+
 def test_marks_that_are_too_few_or_are_only_of_failures():
     path = run("a.csv", [0] * 30 + [1] * 170)
     with pytest.raises(BadInput, match="needs 10 marks"):

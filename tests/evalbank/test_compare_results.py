@@ -15,7 +15,17 @@ def column(name, file, values):
 
 
 @pytest.mark.parametrize(
-    "name", ["latency_ms", "latencyMs", "Total cost", "WER", "error", "Toxicity"]
+    "name",
+    [
+        "latency_ms",
+        "latencyMs",
+        "Total cost",
+        "WER",
+        "error",
+        "Toxicity",
+        "first_pass_latency",
+        "cross_entropy",
+    ],
 )
 def test_a_cost_needs_a_direction_and_then_doubling_it_is_worse(evalbank, name):
     files = [column(name, f"{k}.csv", [k * (700 + n) for n in range(30)]) for k in (1, 2)]
@@ -53,6 +63,7 @@ def test_lower_is_better_mirrors_every_conclusion(ids):
     [
         (["80%", "75%"], [70, 65], True),
         ([0, 1, 1], [2, 4, 5], True),
+        ([0, 1, 1], [1, 1, 5], True),
         ([70, 90, 100], [4, 5, 3], True),
         ([0.5, 0.9], [0.7, 1.2], False),
         ([1, 3], [4, 5], False),
@@ -213,3 +224,34 @@ def test_an_older_lm_eval_file_is_read_unless_it_has_several_filters():
 def test_a_file_that_cannot_be_read_gets_a_cause(evalbank, document):
     status, text = evalbank("compare", write("a.json", json.dumps(document)))
     assert (status, "not laid out as expected" in text, "Error" in text) == (2, True, False)
+
+
+def test_a_cost_in_percent_beside_one_in_shares():
+    with pytest.raises(BadInput, match="different scales"):
+        compare(run("a.csv", [25, 26]), run("b.csv", [0.5, 0.52]), lower_is_better=True)
+
+
+def test_two_different_measures_are_not_compared():
+    files = column("faithfulness", "a.csv", [0, 1]), column("context_recall", "b.csv", [1, 1])
+    with pytest.raises(BadInput, match="'faithfulness' and 'context_recall'"):
+        compare(*files)
+    with pytest.raises(BadInput, match="'score' and 'correct'"):
+        compare(write("a.csv", "id,correct,score\n0,1,0.2\n"), column("correct", "b.csv", [1]))
+
+
+def test_skipping_most_rows_is_no_way_round_a_gate():
+    files = run("a.csv", [1] * 50), run("b.csv", [1] * 5)
+    with pytest.raises(BadInput, match="leaves 5 of 50"):
+        compare(*files, fail_on="worse", missing="skip")
+    assert compare(*files, fail_on="worse", missing="skip", allow_partial=True).ok
+
+
+def test_inspects_positions_pair_a_question_in_two_prompts_but_not_two_questions():
+    def log(name, text):
+        sample = {"id": 1, "input": text, "target": "A", "scores": {"match": {"value": "C"}}}
+        return write(name, json.dumps({"eval": {}, "status": "success", "samples": [sample]}))
+
+    a = log("a.json", "Which fish is largest?")
+    assert compare(a, log("b.json", "Think hard. Which fish is largest?")).ok
+    with pytest.raises(BadInput, match="only a position"):
+        compare(a, log("b.json", "Who wrote Emma?"))

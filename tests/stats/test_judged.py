@@ -8,7 +8,14 @@ from simulated_runs import first_marks, judged
 @pytest.mark.parametrize("n", [150, 1000])
 @pytest.mark.parametrize(
     ("accuracy", "false_passes", "false_fails"),
-    [(0.7, 0.15, 0.15), (0.5, 0.16, 0), (0.9, 0.6, 0), (0.97, 0.1, 0.1), (0.7, 0.5, 0.5)],
+    [
+        (0.7, 0.15, 0.15),
+        (0.5, 0.16, 0),
+        (0.9, 0.7, 0),
+        (0.95, 0.3, 0.02),
+        (0.97, 0.1, 0.1),
+        (0.7, 0.5, 0.5),
+    ],
 )
 def test_fifty_marks_cover(n, accuracy, false_passes, false_fails):
     rng, covered = np.random.default_rng(0), []

@@ -4,7 +4,7 @@ This is prediction-powered inference (Angelopoulos et al., 2023), with the judge
 well it follows the marks, as in their PPI++. The marked answers must be a random sample.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
@@ -17,7 +17,8 @@ from heldout.stats.estimate import Estimate
 
 _METHOD = "prediction-powered interval"
 _CLEARLY = 2.0  # standard errors, by which a judge must follow the marks to be given any weight
-_IMAGINED_ERRORS = 1  # or else fifty marks that all agree with a judge would prove it perfect
+_IMAGINED_ERRORS = 1.5  # or else fifty marks that all agree with a judge would prove it perfect
+_CAUTIOUS_ERRORS = 4  # each as large as is possible
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,13 @@ def judged_gain(
     unseen = (before.unseen + after.unseen) / 2
     difference = _Corrected(after.value - before.value, after.luck - before.luck, unseen)
     lowest, highest = score_range(np.concatenate(only_marks))
-    return _interval(difference, labels, [in_a, in_b], (lowest - highest, highest - lowest), level)
+    limits = lowest - highest, highest - lowest
+    rare_and_large = _CAUTIOUS_ERRORS * ((highest - lowest) / min(map(len, only_marks))) ** 2
+    usual, cautious = (
+        _interval(replace(difference, unseen=each), labels, [in_a, in_b], limits, level)
+        for each in (unseen, rare_and_large)
+    )
+    return replace(usual, cautious=cautious.estimate)
 
 
 def judge_weight(judged: ArrayLike, marks: ArrayLike) -> float:

@@ -12,11 +12,15 @@ from heldout.evalbank.comparing.gates import fails, read_margin
 from heldout.evalbank.comparing.halves import Which, by_half, gaps_in, name_by_the_bank
 from heldout.evalbank.comparing.marks import marks_in, read_labels, with_marks
 from heldout.evalbank.comparing.page import write_page
-from heldout.evalbank.comparing.pairs import Missing, pair
+from heldout.evalbank.comparing.pairs import Missing, means, pair
 from heldout.evalbank.comparing.ranking import rank
 from heldout.evalbank.comparing.report import Comparison, Gap, Gate
 from heldout.evalbank.comparing.results import Columns
-from heldout.evalbank.comparing.scales import is_lower_better, require_one_scale
+from heldout.evalbank.comparing.scales import (
+    is_lower_better,
+    require_one_measure,
+    require_one_scale,
+)
 from heldout.evalbank.comparing.slices import slice_names, slices_of
 from heldout.evalbank.comparing.verdicts import changes, summarise
 from heldout.evalbank.comparing.wording import finding
@@ -55,6 +59,8 @@ def compare(
     """
     for given, choices in (missing, Missing), (half, Which), (fail_on, Gate):
         _require_known(given, choices)
+    if fail_on and by and labels:
+        raise BadInput("marks correct no slice, so a gate cannot have both --by and --labels.")
     secrets = Secrets(NEAREST if config is None else config)
     with secrets.kept_from_errors(), as_bad_input():
         progress("reading the results")
@@ -62,6 +68,8 @@ def compare(
         chosen = choose(runs_in(paths, Columns(id, score, runs_by), secrets), runs, fail_on, half)
         names = [run.choose_score(score) for run in chosen]
         is_lower = is_lower_better(chosen, names, lower_is_better)
+        if not same_scale:
+            require_one_measure(chosen, names)
         marked = read_labels([labels] if isinstance(labels, str | Path) else labels, chosen, id)
 
         progress("reading the bank")
@@ -69,32 +77,30 @@ def compare(
         if bank:
             name_by_the_bank([*chosen, *marked], bank)
             half = half or ("tuning" if fail_on or len(chosen) > 2 else None)
+        must_cover = bool(fail_on) and not allow_partial
         halves, warnings = by_half(chosen, bank, half)
-        warnings += (
-            gaps_in(halves, bank, must_cover=bool(fail_on) and not allow_partial) if bank else []
-        )
+        warnings += gaps_in(halves, bank, must_cover=must_cover) if bank else []
         warnings += [warning for run in chosen for warning in run.warnings]
-        if len(set(names)) > 1:
-            warnings.insert(
-                0, Quoting(f"the runs' scores differ: {', '.join(dict.fromkeys(names))}.", names)
-            )
+        if len(distinct := list(dict.fromkeys(names))) > 1:
+            warnings.insert(0, Quoting(f"the runs' scores differ: {', '.join(distinct)}.", names))
 
         # Line the runs up within each half, with each question's family and any marks.
         families = bank.families() if bank else stated_families(chosen)
         evidence, rows = {}, {}
         for name, parts in halves.items():
-            paired = pair(parts, names, missing, is_lower)
+            paired = pair(parts, names, missing, is_lower, must_cover=must_cover)
             if not same_scale:
-                require_one_scale(paired, parts, is_lower)
-            evidence[name] = Evidence(
-                paired.ids, paired.scores, family_numbers(paired.ids, families), is_lower
-            )
+                require_one_scale(paired.given, [run.name for run in parts], is_lower)
+            numbers = family_numbers(paired.ids, families)
+            evidence[name] = Evidence(paired.ids, paired.scores, numbers, is_lower)
             rows[name] = paired.rows
             warnings += paired.warnings
         if marked:
-            evidence, doubts = with_marks(
-                evidence, [*map(marks_in, marked, chosen)], chosen, bool(half)
-            )
+            marks = [*map(marks_in, marked, chosen)]
+            if not same_scale:
+                table = means(marks, sorted({id for each in marks for id in each}))
+                require_one_scale(table, [each.name for each in marked], is_lower)
+            evidence, doubts = with_marks(evidence, marks, chosen, needs_all=bool(half))
             warnings += doubts
 
         report = Comparison(
@@ -148,10 +154,8 @@ def _estimate(
             report.ok, report.failed = False, [*report.failed, name]
 
     if len(estimates) == len(report.runs) == 2:
-        gap, upwards = (
-            stats.gap(estimates["tuning"], estimates["heldout"]),
-            evidence["tuning"].upwards,
-        )
+        gap = stats.gap(estimates["tuning"], estimates["heldout"])
+        upwards = evidence["tuning"].upwards
         report.gap = Gap(gap.value, gap.low, gap.high)
         report.overfitted = (
             min(upwards * x for x in (gap.low, gap.high, estimates["tuning"].value)) > 0

@@ -82,7 +82,12 @@ def by_half(
         if not lacking:
             halves[half] = parts
         elif which:
-            raise BadInput(f"{lacking[0]} has no {half} question. Run that half, or change --half.")
+            advice = (
+                "Runs are ranked on that half"
+                if len(runs) > 2
+                else "Run that half, or change --half"
+            )
+            raise BadInput(f"{lacking[0]} has no {half} question. {advice}.")
         elif len(lacking) < len(runs):
             warnings.append(f"{lacking[0]} has no {half} question, so that half is left out.")
     if not halves:

@@ -1,5 +1,6 @@
 """People's marks for a sample of each run, and how the judge does against them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from heldout.evalbank.errors import BadInput, Place
 from heldout.evalbank.lines import some_ids
 
 FEWEST_MARKS = 10
-_USUAL_NAMES = ("human", "human_label", "human_score", "mark", "label", "score", "pass")
+_NAMES_MARKS = re.compile(r"human|^(label|mark)s?$")
 
 Marks = dict[str, list[float]]  # by id. Several people may have marked one answer.
 
@@ -26,19 +27,25 @@ def read_labels(paths: Sequence[str | Path], runs: list[Run], id: str | None) ->
             f"give --labels once for each run, in their order: here {len(runs)}, not {len(paths)}. "
             "A judge's errors differ from one run to the next."
         )
-    files = [read_runs(Path(path), Columns(id, runs_by="")) for path in paths]
-    return [labels for labels, *_ in files]
+    # Here a column called error is a marker's note, and takes no mark away.
+    files = [read_runs(Path(path), Columns(id, score="error", runs_by=""))[0] for path in paths]
+    for labels in files:
+        for column in "run", "run_name", "model", "variant", "version":
+            if len({str(each.cells.get(column)) for each in labels.attempts}) > 1:
+                problem = f"its {column} column shows several runs. Give each run's marks a file."
+                raise BadInput(problem, Place(labels.name))
+    return files
 
 
 def marks_in(labels: Run, run: Run) -> Marks:
     """An empty cell is an answer that nobody marked."""
-    columns = {name for attempt in labels.attempts for name in attempt.scores}
-    labels.usual_score = next((name for name in _USUAL_NAMES if name in columns), None)
-    try:
-        name = labels.choose_score(None)
-    except BadInput:
-        raise BadInput("give the marks in a column called label.", Place(labels.name)) from None
-    marks, _ = scores_by_id(labels, name)
+    columns = labels.possible_scores()
+    named = [name for name in columns if _NAMES_MARKS.search(name)] or columns
+    if len(named) != 1:  # a copy of the results has the judge's score beside the marks
+        raise BadInput("call the column of marks label, and no other so.", Place(labels.name))
+    marks, _ = scores_by_id(labels, named[0])
+    if not marks:
+        raise BadInput("this holds no marks. Fill some in.", Place(labels.name))
     if strangers := sorted(marks.keys() - {attempt.id for attempt in run.attempts}):
         problem = f"{run.name} has no result for {some_ids(strangers)}. Mark only its own answers."
         raise BadInput(problem, Place(labels.name))

@@ -1,5 +1,6 @@
 """Lining runs up, question by question, and refusing to lose a row in silence."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from heldout.evalbank.lines import some_ids
 Missing = Literal["refuse", "skip", "fail"]
 Scores = NDArray[np.float64]  # a row for each run, and a column for each question
 
+_FEWEST_LEFT = 0.9  # of the questions, for a gate
 _CHOICE = (
     "Run those again, or give --missing skip to leave them out, or --missing fail to give them the "
     "worst score."
@@ -32,7 +34,12 @@ class Paired:
 
 
 def pair(
-    runs: Sequence[Run], names: Sequence[str], missing: Missing, lower_is_better: bool
+    runs: Sequence[Run],
+    names: Sequence[str],
+    missing: Missing,
+    lower_is_better: bool,
+    *,
+    must_cover: bool,
 ) -> Paired:
     """``names`` holds the score to use from each run."""
     _require_the_same_questions(runs)
@@ -59,6 +66,11 @@ def pair(
     scores = given
     if problems and missing == "skip":
         whole = np.flatnonzero(~np.isnan(given).any(axis=0))
+        if must_cover and len(whole) < _FEWEST_LEFT * len(ids):
+            raise BadInput(
+                f"--missing skip leaves {len(whole):,} of {len(ids):,} questions, too few for a "
+                "gate. Run the rest again or, to judge by these alone, give --allow-partial."
+            )
         ids = [ids[at] for at in whole.tolist()]
         scores = given = given[:, whole]
     elif problems:
@@ -109,10 +121,20 @@ def _require_the_same_questions(runs: Sequence[Run]) -> None:
     seen: dict[str, Attempt] = {}
     for run in runs:
         for attempt in run.attempts if run.attempts[0].fingerprint else ():
-            if (first := seen.setdefault(attempt.id, attempt)).fingerprint != attempt.fingerprint:
+            first = seen.setdefault(attempt.id, attempt)
+            if first.fingerprint != attempt.fingerprint or _ask_other_things(first, attempt):
                 raise BadInput(
                     f"the id {attempt.id!r} is only a position, and is another question's at "
-                    f"{first.place}: their doc_hash or target differs. Run both on one data set, "
+                    f"{first.place}: their doc_hash, input or target differs. Run both on one data "
+                    "set, "
                     "or name a field that identifies each question with --id.",
                     attempt.place,
                 )
+
+
+def _ask_other_things(one: Attempt, other: Attempt) -> bool:
+    """One question may be wrapped in two prompts, but then most of the shorter is in the longer."""
+    if one.cells.get("input") == other.cells.get("input"):
+        return False
+    words = [set(re.findall(r"\w+", str(each.cells.get("input")))) for each in (one, other)]
+    return len(words[0] & words[1]) < min(map(len, words)) / 2

@@ -1,5 +1,6 @@
 """The comparison within each kind of question, allowing for how many kinds there are."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from heldout.evalbank.sources import find_files, gather, standard
 from heldout.evalbank.text import as_text, normalise
 
 MOST_SLICES = 200
-_NONE = "(none)"
+_FEWEST_HELD_OUT = 5
+_NONE, _SMALL = "(none)", "(small slices)"
 
 
 def slice_names(column: str, runs: list[Run], bank: Bank | None) -> dict[str, str]:
@@ -66,6 +68,9 @@ def _files(bank: Bank) -> dict[str, str]:
 def slices_of(half: str, evidence: Evidence, names: dict[str, str]) -> list[Slice]:
     """With the worst first."""
     labels = np.array([names.get(id, _NONE) for id in evidence.ids], object)
+    if half == "heldout":  # a slice of one would give away that question's value, and its scores
+        sizes = Counter(labels)
+        labels[[sizes[label] < _FEWEST_HELD_OUT for label in labels]] = _SMALL
     parts = {name: evidence.of_questions(labels == name) for name in sorted(set(labels))}
     if len(evidence.scores) == 1:
         level = 1 - 0.05 / len(parts)

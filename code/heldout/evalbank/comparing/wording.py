@@ -39,8 +39,12 @@ def finding(report: Comparison) -> str:
             f"{amount(report, half.difference)} (between {low} and {high})"
         )
     worse = {each.name for each in report.slices if each.verdict == "worse"}
-    if worse and half.verdict != "worse":
+    if worse and half.verdict != "worse" and not half.judges:
         verdict += f", but it is worse on {count(len(worse), 'kind')} of question"
+    if report.failed:
+        verdict += ", and the gate failed" + (
+            "" if name in report.failed else " on the tuning half"
+        )
     return f"{_OPENINGS[name]}, {verdict}."
 
 

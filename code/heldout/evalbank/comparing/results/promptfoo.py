@@ -86,6 +86,9 @@ def from_csv(path: Path, columns: Columns) -> list[Run] | None:
             else:
                 _identify(attempt, {k: v for k, v in cells.items() if k != "Description"} or cells)
             run.attempts.append(attempt)
+    runs[0].warnings.append(
+        f"{path} does not mark a judge that could not be reached. If the tests have one, use JSON."
+    )
     return runs
 
 

@@ -57,23 +57,26 @@ class Run:
     not_scores: set[str] = field(default_factory=set)  # columns that are chosen only by name
     warnings: list[str] = field(default_factory=list)
 
+    def score_names(self) -> list[str]:
+        return list(dict.fromkeys(name for attempt in self.attempts for name in attempt.scores))
+
+    def possible_scores(self) -> list[str]:
+        """A table may also hold the replies, and so on."""
+        names = self.score_names()
+        return [n for n in names if n not in self.not_scores and self._holds_scores(n)] or names
+
     def choose_score(self, wanted: str | None) -> str:
-        names = list(dict.fromkeys(name for attempt in self.attempts for name in attempt.scores))
-        place = Place(self.attempts[0].place.path)
+        names, place = self.score_names(), Place(self.attempts[0].place.path)
         if not names:
             raise BadInput("no row has a score. Did every one fail, or is a column missing?", place)
         if wanted is None and self.usual_score in names:
             return str(self.usual_score)
-        # lm-eval's scores are called "metric,filter", and the metric alone will often do.
-        fitting = [
-            name
-            for name in names
-            if wanted is None or wanted.lower() in (name.lower(), name.lower().partition(",")[0])
-        ]
-        if wanted is None and len(fitting) > 1:  # a table may also hold the replies, and so on
+        if wanted is None:
+            fitting = self.possible_scores()
+        else:  # lm-eval's scores are called "metric,filter", and the metric alone will often do
             fitting = [
-                n for n in fitting if n not in self.not_scores and self._holds_scores(n)
-            ] or fitting
+                n for n in names if wanted.lower() in (n.lower(), n.lower().partition(",")[0])
+            ]
         if len(fitting) != 1:
             problem = "there are several scores" if fitting else f"no score is called {wanted!r}"
             listed = (fitting or names)[:30]
