@@ -4,6 +4,7 @@ Run `make clients` first, and set HELDOUT_PUBLIC_DATA. An argument sets the corp
 """
 
 import json
+import os
 import random
 import shutil
 import sys
@@ -130,6 +131,9 @@ def others(folder):
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         size = 10**6 * int(sys.argv[1] if sys.argv[1:] else 1000)
+        environment = dict(os.environ)
         with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+            os.environ.clear()  # Dask has set variables for its workers, which would slow the rest
+            os.environ.update(environment)
             leaks(Path(scratch), size, cluster.scheduler_address)
         others(Path(scratch))

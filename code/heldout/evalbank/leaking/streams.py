@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from heldout.evalbank.errors import how_to_install
 from heldout.evalbank.leaking import parquet
 from heldout.evalbank.leaking.unpacking import unpacker_for
@@ -136,8 +138,10 @@ def _what_else_is_in(chunk: bytes) -> str | None:
     """Text may have a stray zero, and Windows-1252 has the odd byte that is not UTF-8."""
     if b"\0" in chunk and chunk.count(b"\0") >= 4:
         return "part of this is not text, or is in UTF-16"
+    characters = np.frombuffer(chunk, np.uint8)
+    beyond_ascii = characters[np.flatnonzero(characters > 127)].tobytes()  # far quicker to decode
     try:
-        codecs.utf_8_decode(chunk.lstrip(bytes(range(0x80, 0xC0))))  # either end may be cut
+        codecs.utf_8_decode(beyond_ascii.lstrip(bytes(range(0x80, 0xC0))))  # either end may be cut
     except UnicodeDecodeError:
         if re.search("[\udc80-\udcff]{4}", chunk.decode(errors="surrogateescape")):
             return "this is not all in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
