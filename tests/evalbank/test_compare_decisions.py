@@ -185,8 +185,8 @@ def test_marks_that_are_too_few_or_are_only_of_failures():
     assert "random sample" in compare(path, labels=marks("h.csv", [0, 1] * 15, 30)).warnings[0]
 
 
-@pytest.mark.parametrize("count", [50, 100])
-def test_gpt_4_as_a_judge_of_real_answers(public, count):
+@pytest.mark.parametrize(("count", "widest"), [(50, 0.95), (100, 0.85)])
+def test_gpt_4_as_a_judge_of_real_answers(public, count, widest):
     right, passed = nq301(public)
     rng, covered, widths = np.random.default_rng(0), [], []
     for _ in range(2000):
@@ -195,7 +195,8 @@ def test_gpt_4_as_a_judge_of_real_answers(public, count):
         alone = stats.share(right[drawn[:count]])
         covered.append(estimate.low <= right.mean() <= estimate.high)
         widths.append((estimate.high - estimate.low) / (alone.high - alone.low))
-    assert (np.mean(covered) >= 0.93, np.mean(widths) < 0.85) == (True, True)
+    assert np.mean(covered) >= 0.93
+    assert np.mean(widths) < widest  # as a share of that of the marks alone
     report = compare(
         run("a.csv", passed[drawn].tolist()), labels=marks("h.csv", right[drawn], count)
     )

@@ -141,7 +141,9 @@ def _what_else_is_in(chunk: bytes) -> str | None:
     characters = np.frombuffer(chunk, np.uint8)
     beyond_ascii = characters[np.flatnonzero(characters > 127)].tobytes()  # far quicker to decode
     try:
-        codecs.utf_8_decode(beyond_ascii.lstrip(bytes(range(0x80, 0xC0))))  # either end may be cut
+        codecs.utf_8_decode(
+            re.sub(rb"\A[\x80-\xbf]{1,3}", b"", beyond_ascii)
+        )  # its ends may be cut
     except UnicodeDecodeError:
         if re.search("[\udc80-\udcff]{4}", chunk.decode(errors="surrogateescape")):
             return "this is not all in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8"
